@@ -5,7 +5,7 @@
 
   <groupId>io.slurmcoroner</groupId>
   <artifactId>slurm-coroner</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>Slurm Coroner</name>
@@ -13,9 +13,13 @@
 
   <modules>
     <module>schemas</module>
+    <module>input</module>
     <module>engine</module>
     <module>connectors</module>
     <module>topology</module>
+    <module>upgrade</module>
+    <module>respond</module>
+    <module>search</module>
     <module>views</module>
     <module>cli</module>
     <module>bench</module>
@@ -60,7 +64,17 @@
       </dependency>
       <dependency>
         <groupId>io.slurmcoroner</groupId>
+        <artifactId>coroner-input</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.slurmcoroner</groupId>
         <artifactId>coroner-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.slurmcoroner</groupId>
+        <artifactId>coroner-connectors</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -70,8 +84,35 @@
       </dependency>
       <dependency>
         <groupId>io.slurmcoroner</groupId>
+        <artifactId>coroner-upgrade</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.slurmcoroner</groupId>
+        <artifactId>coroner-respond</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.slurmcoroner</groupId>
+        <artifactId>coroner-search</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.slurmcoroner</groupId>
         <artifactId>coroner-views</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.slurmcoroner</groupId>
+        <artifactId>coroner-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.slurmcoroner</groupId>
+        <artifactId>coroner-input</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>io.slurmcoroner</groupId>
@@ -89,20 +130,31 @@
       </dependency>
       <dependency>
         <groupId>io.slurmcoroner</groupId>
-        <artifactId>coroner-views</artifactId>
+        <artifactId>coroner-topology</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
         <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>io.slurmcoroner</groupId>
-        <artifactId>coroner-connectors</artifactId>
+        <artifactId>coroner-respond</artifactId>
         <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>io.slurmcoroner</groupId>
-        <artifactId>coroner-cli</artifactId>
+        <artifactId>coroner-search</artifactId>
         <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.slurmcoroner</groupId>
+        <artifactId>coroner-views</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>org.apache.kafka</groupId>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.slurmcoroner</groupId>
     <artifactId>slurm-coroner</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>coroner-cli</artifactId>
@@ -20,6 +20,18 @@
     <dependency>
       <groupId>io.slurmcoroner</groupId>
       <artifactId>coroner-topology</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.slurmcoroner</groupId>
+      <artifactId>coroner-upgrade</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.slurmcoroner</groupId>
+      <artifactId>coroner-respond</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.slurmcoroner</groupId>
+      <artifactId>coroner-search</artifactId>
     </dependency>
     <dependency>
       <groupId>io.slurmcoroner</groupId>
@@ -57,6 +69,12 @@
     <dependency>
       <groupId>io.slurmcoroner</groupId>
       <artifactId>coroner-connectors</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.slurmcoroner</groupId>
+      <artifactId>coroner-search</artifactId>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>

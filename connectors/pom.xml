@@ -6,11 +6,11 @@
   <parent>
     <groupId>io.slurmcoroner</groupId>
     <artifactId>slurm-coroner</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>coroner-connectors</artifactId>
-  <description>Ways in and out: files, the shipper, the poller, the indexer, the responder and the embedded broker.</description>
+  <description>Kafka, HTTP, the shipper, the poller, the doctor and the embedded broker.</description>
 
   <dependencies>
     <dependency>
@@ -44,26 +44,6 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-compress</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.tukaani</groupId>
-      <artifactId>xz</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.github.luben</groupId>
-      <artifactId>zstd-jni</artifactId>
     </dependency>
     <dependency>
       <groupId>io.slurmcoroner</groupId>

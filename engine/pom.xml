@@ -6,11 +6,11 @@
   <parent>
     <groupId>io.slurmcoroner</groupId>
     <artifactId>slurm-coroner</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>coroner-engine</artifactId>
-  <description>Lines, the parser, the rules and their aggregates, and the words for all of it. No Kafka, no clock.</description>
+  <description>The rules, their aggregates and the records that they make. No Kafka, no clock.</description>
 
   <dependencies>
     <dependency>
@@ -18,12 +18,14 @@
       <artifactId>coroner-schemas</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
+      <groupId>io.slurmcoroner</groupId>
+      <artifactId>coroner-input</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.google.protobuf</groupId>
-      <artifactId>protobuf-java</artifactId>
+      <groupId>io.slurmcoroner</groupId>
+      <artifactId>coroner-input</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.opentelemetry.proto</groupId>
@@ -33,11 +35,6 @@
     <dependency>
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java-util</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.code-intelligence</groupId>
-      <artifactId>jazzer-junit</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

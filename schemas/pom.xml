@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.slurmcoroner</groupId>
     <artifactId>slurm-coroner</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>coroner-schemas</artifactId>

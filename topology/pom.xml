@@ -6,11 +6,11 @@
   <parent>
     <groupId>io.slurmcoroner</groupId>
     <artifactId>slurm-coroner</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>coroner-topology</artifactId>
-  <description>The Kafka Streams topology, its stores, their upgrade, and the running service.</description>
+  <description>The Kafka Streams topology, its stores and the running service.</description>
 
   <dependencies>
     <dependency>
@@ -62,13 +62,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <resources>
-      <!-- The schemas of format 1, by which the upgrade reads it. -->
-      <resource>
-        <directory>src/main/avro</directory>
-      </resource>
-    </resources>
-  </build>
 </project>

@@ -4,7 +4,7 @@ import io.slurmcoroner.bench.crash.CrashCommand;
 import io.slurmcoroner.bench.measure.Measure;
 import io.slurmcoroner.bench.measure.Options;
 import io.slurmcoroner.bench.process.Scratch;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -22,7 +22,7 @@ import io.slurmcoroner.cli.status.ShowCommand;
 import io.slurmcoroner.cli.status.StatusCommand;
 import io.slurmcoroner.cli.tail.TailCommand;
 import io.slurmcoroner.cli.why.WhyCommand;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.views.text.Notices;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;

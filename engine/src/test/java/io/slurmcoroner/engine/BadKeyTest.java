@@ -2,11 +2,11 @@ package io.slurmcoroner.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.slurmcoroner.engine.facts.ClusterFact;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Message;
 import io.slurmcoroner.engine.support.Stages;
 import io.slurmcoroner.engine.support.Story;
+import io.slurmcoroner.input.facts.ClusterFact;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Message;
 import io.slurmcoroner.schemas.Incident;
 import java.util.Arrays;
 import java.util.List;

@@ -3,14 +3,14 @@ package io.slurmcoroner.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slurmcoroner.engine.analysis.Findings;
-import io.slurmcoroner.engine.facts.ClusterFact;
 import io.slurmcoroner.engine.hop.Router;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.support.Essence;
-import io.slurmcoroner.engine.support.SaidSoup;
+import io.slurmcoroner.engine.support.SnapshotSoup;
 import io.slurmcoroner.engine.support.Soup;
 import io.slurmcoroner.engine.support.Stages;
 import io.slurmcoroner.engine.support.Story;
+import io.slurmcoroner.input.facts.ClusterFact;
 import io.slurmcoroner.schemas.Cause;
 import io.slurmcoroner.schemas.Confidence;
 import io.slurmcoroner.schemas.Hint;
@@ -43,7 +43,7 @@ class InvariantTest {
     @Property(tries = 60, seed = "2", shrinking = ShrinkingMode.OFF)
     void pollsReservationsAndNotesObeyItLikeLines(@ForAll long seed) {
         Random chance = new Random(seed);
-        Story story = SaidSoup.addTo(Soup.of(chance), chance);
+        Story story = SnapshotSoup.addTo(Soup.of(chance), chance);
         Essence.assertSame(streamed(Soup.scrambled(story.routed(), chance), chance), story.analyze());
     }
 

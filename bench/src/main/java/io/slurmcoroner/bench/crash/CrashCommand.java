@@ -2,7 +2,7 @@ package io.slurmcoroner.bench.crash;
 
 import io.slurmcoroner.bench.process.Scratch;
 import io.slurmcoroner.bench.process.Wait;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

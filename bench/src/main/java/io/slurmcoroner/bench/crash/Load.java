@@ -8,7 +8,7 @@ import io.slurmcoroner.bench.workload.Pace;
 import io.slurmcoroner.bench.workload.Planted;
 import io.slurmcoroner.bench.workload.Workload;
 import io.slurmcoroner.connectors.kafka.Kafka;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.slurmcoroner.bench.baseline.Json;
 import io.slurmcoroner.bench.process.Launch;
 import io.slurmcoroner.cli.support.SearchProcess;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

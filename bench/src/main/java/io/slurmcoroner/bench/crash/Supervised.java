@@ -18,7 +18,7 @@ final class Supervised implements AutoCloseable {
 
     final String name;
     private final Supplier<ProcessBuilder> command;
-    private final String readyWords;
+    private final String readySnapshots;
     private final Scratch scratch;
     private final List<String> ownExits = new ArrayList<>();
     private @Nullable ChildProcess child;
@@ -34,11 +34,11 @@ final class Supervised implements AutoCloseable {
         LEAVING
     }
 
-    /** {@code readyWords} is what it prints once it is at work. */
-    Supervised(String name, Supplier<ProcessBuilder> command, String readyWords, Scratch scratch) {
+    /** {@code readySnapshots} is what it prints once it is at work. */
+    Supervised(String name, Supplier<ProcessBuilder> command, String readySnapshots, Scratch scratch) {
         this.name = name;
         this.command = command;
-        this.readyWords = readyWords;
+        this.readySnapshots = readySnapshots;
         this.scratch = scratch;
         log = scratch.root();
     }
@@ -70,7 +70,7 @@ final class Supervised implements AutoCloseable {
     }
 
     boolean isAtWork() {
-        return state == State.UP && requireNonNull(child).hasSaid(readyWords);
+        return state == State.UP && requireNonNull(child).hasSaid(readySnapshots);
     }
 
     /** The logs of the times that it ended with nobody asking. */

@@ -10,7 +10,7 @@ import io.slurmcoroner.bench.workload.LogFolder;
 import io.slurmcoroner.bench.workload.Mix;
 import io.slurmcoroner.bench.workload.Planted;
 import io.slurmcoroner.bench.workload.Workload;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,17 +2,17 @@ package io.slurmcoroner.bench.measure;
 
 import io.slurmcoroner.bench.workload.LogLine;
 import io.slurmcoroner.bench.workload.Planted;
-import io.slurmcoroner.engine.Failure;
 import io.slurmcoroner.engine.analysis.LocalStages;
-import io.slurmcoroner.engine.envelope.RawLine;
-import io.slurmcoroner.engine.parse.LineParser;
-import io.slurmcoroner.engine.parse.ParseOptions;
-import io.slurmcoroner.engine.parse.Parsed;
-import io.slurmcoroner.engine.poll.SlurmWord;
 import io.slurmcoroner.engine.publish.Outbox;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.state.EncodedState;
 import io.slurmcoroner.engine.state.HeapByteStore;
+import io.slurmcoroner.input.Failure;
+import io.slurmcoroner.input.envelope.RawLine;
+import io.slurmcoroner.input.parse.LineParser;
+import io.slurmcoroner.input.parse.ParseOptions;
+import io.slurmcoroner.input.parse.Parsed;
+import io.slurmcoroner.input.snapshot.Snapshot;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.RefusedCancel;
@@ -46,9 +46,9 @@ final class HeapStages implements Outbox {
         }
     }
 
-    void accept(SlurmWord word, long now) {
+    void accept(Snapshot snapshot, long now) {
         stages.advanceTo(now);
-        stages.add(word);
+        stages.add(snapshot);
         stages.evaluate();
     }
 

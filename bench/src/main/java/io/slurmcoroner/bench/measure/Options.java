@@ -1,6 +1,6 @@
 package io.slurmcoroner.bench.measure;
 
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -10,7 +10,7 @@ import io.slurmcoroner.bench.workload.PastIncidents;
 import io.slurmcoroner.connectors.broker.EmbeddedBroker;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicSetup;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Incident;
 import java.io.IOException;

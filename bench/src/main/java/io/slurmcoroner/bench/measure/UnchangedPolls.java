@@ -1,15 +1,15 @@
 package io.slurmcoroner.bench.measure;
 
 import io.slurmcoroner.bench.workload.Workload;
-import io.slurmcoroner.engine.Failure;
-import io.slurmcoroner.engine.poll.NodeGroups;
-import io.slurmcoroner.engine.poll.NodeWord;
-import io.slurmcoroner.engine.poll.PollJson;
-import io.slurmcoroner.engine.poll.PollRecords;
-import io.slurmcoroner.engine.poll.Reservation;
-import io.slurmcoroner.engine.poll.SlurmConfig;
-import io.slurmcoroner.engine.poll.SlurmWord;
-import io.slurmcoroner.engine.poll.UserName;
+import io.slurmcoroner.input.Failure;
+import io.slurmcoroner.input.snapshot.NodeGroups;
+import io.slurmcoroner.input.snapshot.NodeSnapshot;
+import io.slurmcoroner.input.snapshot.PollJson;
+import io.slurmcoroner.input.snapshot.PollRecords;
+import io.slurmcoroner.input.snapshot.Reservation;
+import io.slurmcoroner.input.snapshot.SlurmConfig;
+import io.slurmcoroner.input.snapshot.Snapshot;
+import io.slurmcoroner.input.snapshot.UserName;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ final class UnchangedPolls {
     private final HeapStages stages = new HeapStages();
     private final List<byte[]> written = write();
     /** Read once, since each minute's records differ only in their time. */
-    private final List<SlurmWord> records =
+    private final List<Snapshot> records =
             written.stream().map(record -> PollJson.read(record, "bench")).toList();
 
     private long serviceNanos;
@@ -88,20 +88,20 @@ final class UnchangedPolls {
                 .toList();
         SlurmConfig config = new SlurmConfig(30, 60, 600);
         return PollRecords.ofPoller()
-                .write(new SlurmWord("bench", Workload.START, null, nodes(), List.of(rack), true, config, users));
+                .write(new Snapshot("bench", Workload.START, null, nodes(), List.of(rack), true, config, users));
     }
 
     /** Each has a reason and a time of its own, so that none fold. */
-    private static List<NodeWord> nodes() {
-        Map<String, NodeWord> nodes = new HashMap<>();
+    private static List<NodeSnapshot> nodes() {
+        Map<String, NodeSnapshot> nodes = new HashMap<>();
         for (int i = 0; i < NODES; i++) {
             long since = Workload.START - (i + 1) * MINUTE;
             nodes.put(
                     String.format(Locale.ROOT, "cn%05d", i),
                     i % 2 == 0
-                            ? new NodeWord(
+                            ? new NodeSnapshot(
                                     "", false, true, false, false, "hardware, ticket " + i, "root", since, false, 4)
-                            : NodeWord.inService("", false, 4));
+                            : NodeSnapshot.inService("", false, 4));
         }
         return NodeGroups.of(nodes);
     }

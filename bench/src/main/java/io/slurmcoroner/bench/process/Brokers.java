@@ -2,7 +2,7 @@ package io.slurmcoroner.bench.process;
 
 import io.slurmcoroner.connectors.broker.EmbeddedBroker;
 import io.slurmcoroner.connectors.kafka.Kafka;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Topics;
 import java.io.OutputStream;
 import java.io.PrintStream;

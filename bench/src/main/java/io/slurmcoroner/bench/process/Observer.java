@@ -3,7 +3,7 @@ package io.slurmcoroner.bench.process;
 import static java.util.Objects.requireNonNull;
 
 import io.slurmcoroner.connectors.kafka.Kafka;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;

@@ -5,7 +5,7 @@ import io.slurmcoroner.bench.baseline.Json;
 import io.slurmcoroner.bench.process.Wait;
 import io.slurmcoroner.bench.workload.Planted;
 import io.slurmcoroner.connectors.kafka.TopicReader;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Status;

@@ -14,7 +14,7 @@ import io.slurmcoroner.bench.workload.Workload;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicReader;
 import io.slurmcoroner.connectors.kafka.TopicSetup;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Codec;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;

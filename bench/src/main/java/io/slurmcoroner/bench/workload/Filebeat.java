@@ -2,7 +2,7 @@ package io.slurmcoroner.bench.workload;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.slurmcoroner.connectors.kafka.Kafka;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashMap;

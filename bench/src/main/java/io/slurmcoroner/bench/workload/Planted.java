@@ -1,7 +1,7 @@
 package io.slurmcoroner.bench.workload;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Job;

@@ -1,6 +1,6 @@
 package io.slurmcoroner.bench.workload;
 
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

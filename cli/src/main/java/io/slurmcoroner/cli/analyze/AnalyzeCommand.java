@@ -16,11 +16,11 @@ import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
 import io.slurmcoroner.views.model.RecordSource;
 import io.slurmcoroner.views.model.TimeRange;
-import io.slurmcoroner.views.page.SavedPage;
 import io.slurmcoroner.views.terminal.ErrorText;
 import io.slurmcoroner.views.terminal.IncidentText;
 import io.slurmcoroner.views.terminal.TerminalLayout;
 import io.slurmcoroner.views.text.Times;
+import io.slurmcoroner.views.web.SavedView;
 import io.slurmcoroner.views.why.CompletingJobs;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -117,7 +117,7 @@ public final class AnalyzeCommand implements Callable<Integer> {
                         files.findings().kills().stream()
                                 .filter(filter::matches)
                                 .toList());
-        SavedPage.write(model, TimeRange.ALWAYS, ViewSettings.calendar(settings), Instant.now(), out);
+        SavedView.write(model, TimeRange.ALWAYS, ViewSettings.calendar(settings), Instant.now(), out);
     }
 
     private void printText(FileAnalysis.Result files, RecordFilter filter, Settings settings, TerminalLayout layout) {

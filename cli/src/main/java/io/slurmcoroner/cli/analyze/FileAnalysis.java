@@ -4,15 +4,15 @@ import io.slurmcoroner.cli.options.SettingsOptions;
 import io.slurmcoroner.cli.settings.InputSettings;
 import io.slurmcoroner.cli.settings.RuleSettings;
 import io.slurmcoroner.cli.settings.Settings;
-import io.slurmcoroner.connectors.files.FactReader;
 import io.slurmcoroner.engine.analysis.Analysis;
 import io.slurmcoroner.engine.analysis.Findings;
 import io.slurmcoroner.engine.explain.ErrorDigest;
-import io.slurmcoroner.engine.facts.ClusterFact;
-import io.slurmcoroner.engine.input.InputSummary;
-import io.slurmcoroner.engine.poll.JobOwner;
-import io.slurmcoroner.engine.poll.SlurmWord;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.facts.ClusterFact;
+import io.slurmcoroner.input.files.FactReader;
+import io.slurmcoroner.input.snapshot.JobOwner;
+import io.slurmcoroner.input.snapshot.Snapshot;
+import io.slurmcoroner.input.summary.InputSummary;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.views.text.SafeText;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -63,27 +63,29 @@ public final class FileAnalysis {
                 .catalogue());
         Consumer<ClusterFact> seen = watcher.andThen(line -> errors.add(line.fact()));
         InputSummary input;
-        List<SlurmWord> words = new ArrayList<>();
+        List<Snapshot> snapshots = new ArrayList<>();
         try (BackgroundConsumer<ClusterFact> toRules = new BackgroundConsumer<>(analysis::accept)) {
             FactReader reader = new FactReader(
                             InputSettings.readOptions(settings, node, now),
                             InputSettings.parseOptions(settings),
                             seen.andThen(toRules::add),
-                            words::add,
+                            snapshots::add,
                             warn)
                     .tellingOfLeftOut(seen);
             input = reader.read(paths);
             InputSettings.clusterWarning(settings, reader.namedClusters()).ifPresent(warn);
         }
-        words.forEach(analysis::accept);
-        err.println("Read " + Words.count(input.lines(), "line") + " in " + Words.count(input.files(), "file") + ": "
+        snapshots.forEach(analysis::accept);
+        err.println("Read " + Text.count(input.lines(), "line") + " in " + Text.count(input.files(), "file") + ": "
                 + input.controller().lines() + " known from the controller, "
-                + input.nodes().lines() + " from nodes" + (words.isEmpty() ? "." : ", and Slurm's own output."));
+                + input.nodes().lines() + " from nodes" + (snapshots.isEmpty() ? "." : ", and Slurm's own output."));
         analysis.finish().failures().forEach(warn);
         return new Result(
                 findings,
                 input,
                 errors,
-                words.stream().flatMap(word -> word.owners().stream()).toList());
+                snapshots.stream()
+                        .flatMap(snapshot -> snapshot.owners().stream())
+                        .toList());
     }
 }

@@ -16,17 +16,17 @@ import io.slurmcoroner.connectors.broker.EmbeddedBroker;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.ship.FileShipper;
 import io.slurmcoroner.connectors.ship.ShipOptions;
-import io.slurmcoroner.engine.Failure;
 import io.slurmcoroner.engine.feed.FeedState;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Topics;
 import io.slurmcoroner.views.live.LiveServer;
 import io.slurmcoroner.views.model.Chronology;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.TimeRange;
-import io.slurmcoroner.views.page.SavedPage;
 import io.slurmcoroner.views.terminal.IncidentText;
 import io.slurmcoroner.views.terminal.TerminalLayout;
+import io.slurmcoroner.views.web.SavedView;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -168,7 +168,7 @@ public final class DemoCommand implements Callable<Integer> {
         }
         ReportCommand.save(
                 page,
-                out -> SavedPage.write(model, TimeRange.ALWAYS, ViewSettings.calendar(settings), Instant.now(), out));
+                out -> SavedView.write(model, TimeRange.ALWAYS, ViewSettings.calendar(settings), Instant.now(), out));
         err.println("The same as a page: " + page);
     }
 

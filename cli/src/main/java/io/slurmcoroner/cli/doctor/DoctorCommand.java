@@ -8,7 +8,7 @@ import io.slurmcoroner.cli.settings.RuleSettings;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.connectors.doctor.Checkup;
 import io.slurmcoroner.connectors.doctor.Doctor;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.views.text.Notices;
 import java.nio.file.Path;
 import java.time.Instant;

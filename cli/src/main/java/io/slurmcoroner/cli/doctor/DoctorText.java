@@ -2,7 +2,7 @@ package io.slurmcoroner.cli.doctor;
 
 import io.slurmcoroner.connectors.doctor.CheckResult;
 import io.slurmcoroner.connectors.doctor.Checkup;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.views.text.SafeText;
 import java.io.PrintWriter;
 import java.util.List;
@@ -17,8 +17,8 @@ final class DoctorText {
     private DoctorText() {}
 
     static void print(Checkup checkup, boolean withHosts, PrintWriter out) {
-        out.println("Read " + Words.count(checkup.lines(), "line") + " of "
-                + Words.count(checkup.hosts().size(), "host") + " from " + checkup.source() + ".");
+        out.println("Read " + Text.count(checkup.lines(), "line") + " of "
+                + Text.count(checkup.hosts().size(), "host") + " from " + checkup.source() + ".");
         for (CheckResult result : checkup.results()) {
             out.println();
             wrap(String.format("%-9s", result.grade()), result.what(), out);
@@ -34,7 +34,7 @@ final class DoctorText {
         out.println(
                 checkup.problems() == 0
                         ? "Nothing in this sample is known to hide an incident."
-                        : Words.count(checkup.problems(), "problem") + ": incidents would be missed or wrong.");
+                        : Text.count(checkup.problems(), "problem") + ": incidents would be missed or wrong.");
     }
 
     private static void wrap(String start, String text, PrintWriter out) {

@@ -7,15 +7,15 @@ import io.slurmcoroner.cli.options.Shutdown;
 import io.slurmcoroner.cli.settings.IndexSettings;
 import io.slurmcoroner.cli.settings.KafkaSettings;
 import io.slurmcoroner.cli.settings.Settings;
-import io.slurmcoroner.connectors.index.Indexer;
-import io.slurmcoroner.connectors.index.IndexerStatus;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicSetup;
 import io.slurmcoroner.connectors.monitor.Health;
 import io.slurmcoroner.connectors.monitor.Monitor;
 import io.slurmcoroner.connectors.monitor.WatchedLoop;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Topics;
+import io.slurmcoroner.search.index.Indexer;
+import io.slurmcoroner.search.index.IndexerStatus;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Set;
@@ -89,9 +89,9 @@ public final class IndexCommand implements Callable<Integer> {
             progress = indexer.progress();
             WatchedLoop.run(monitor, kafka, progress::trouble, stop, indexer::run);
         }
-        err.println(Words.count(progress.total(IndexerStatus.Result.WRITTEN), "record") + " written, "
-                + Words.number(progress.total(IndexerStatus.Result.STALE)) + " outdated, "
-                + Words.number(progress.total(IndexerStatus.Result.DEAD_LETTER)) + " sent to " + topics.deadLetters()
+        err.println(Text.count(progress.total(IndexerStatus.Result.WRITTEN), "record") + " written, "
+                + Text.number(progress.total(IndexerStatus.Result.STALE)) + " outdated, "
+                + Text.number(progress.total(IndexerStatus.Result.DEAD_LETTER)) + " sent to " + topics.deadLetters()
                 + ".");
         return 0;
     }

@@ -8,10 +8,10 @@ import io.slurmcoroner.cli.settings.IndexSettings;
 import io.slurmcoroner.cli.settings.RuleSettings;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.settings.ViewSettings;
-import io.slurmcoroner.connectors.index.Dataset;
-import io.slurmcoroner.connectors.index.Search;
-import io.slurmcoroner.engine.Failure;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.Failure;
+import io.slurmcoroner.input.text.Text;
+import io.slurmcoroner.search.index.Dataset;
+import io.slurmcoroner.search.index.Search;
 import io.slurmcoroner.views.model.RecordFilter;
 import io.slurmcoroner.views.text.TerminalStyle;
 import java.util.ArrayList;
@@ -100,7 +100,7 @@ public final class SearchCommand implements Callable<Integer> {
                 spec.commandLine().getOut(), new TerminalStyle(colour.enabled()), ViewSettings.times(settings), words);
         hits.documents().forEach(format == Format.JSON ? text::printJson : text::print);
         spec.commandLine().getOut().flush();
-        String found = Words.count(hits.total(), kills ? "kill record" : "incident") + " found";
+        String found = Text.count(hits.total(), kills ? "kill record" : "incident") + " found";
         boolean cut = hits.total() > hits.documents().size();
         spec.commandLine()
                 .getErr()

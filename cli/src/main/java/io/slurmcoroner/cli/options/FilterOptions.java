@@ -2,7 +2,7 @@ package io.slurmcoroner.cli.options;
 
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.settings.ViewSettings;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Status;

@@ -1,6 +1,6 @@
 package io.slurmcoroner.cli.options;
 
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -3,7 +3,7 @@ package io.slurmcoroner.cli.options;
 import io.slurmcoroner.cli.settings.ServiceSettings;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.connectors.monitor.Monitor;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.io.PrintWriter;
 import java.net.InetSocketAddress;
 import java.util.Optional;

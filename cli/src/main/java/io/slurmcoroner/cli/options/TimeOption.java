@@ -1,7 +1,7 @@
 package io.slurmcoroner.cli.options;
 
 import io.slurmcoroner.cli.settings.Setting;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;

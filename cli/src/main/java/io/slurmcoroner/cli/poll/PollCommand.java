@@ -15,7 +15,7 @@ import io.slurmcoroner.connectors.monitor.WatchedLoop;
 import io.slurmcoroner.connectors.poll.PollOptions;
 import io.slurmcoroner.connectors.poll.PollTopic;
 import io.slurmcoroner.connectors.poll.Poller;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.views.text.Notices;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -30,7 +30,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** {@code coroner poll}: Slurm's own word into Kafka. */
+/** {@code coroner poll}: a snapshot into Kafka. */
 @Command(
         name = "poll",
         description = {

@@ -6,11 +6,10 @@ import io.slurmcoroner.cli.options.TimeOption;
 import io.slurmcoroner.cli.records.RecordsCommand;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.settings.ViewSettings;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
 import io.slurmcoroner.views.model.TimeRange;
-import io.slurmcoroner.views.page.SavedPage;
 import io.slurmcoroner.views.review.IncidentCsv;
 import io.slurmcoroner.views.review.Review;
 import io.slurmcoroner.views.status.ClusterStatus;
@@ -18,6 +17,7 @@ import io.slurmcoroner.views.terminal.ReviewText;
 import io.slurmcoroner.views.terminal.TerminalLayout;
 import io.slurmcoroner.views.text.SafeText;
 import io.slurmcoroner.views.text.ViewJson;
+import io.slurmcoroner.views.web.SavedView;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -86,7 +86,7 @@ public final class ReportCommand extends RecordsCommand {
                 ? DEFAULT_PAGE
                 : output;
         Consumer<PrintWriter> content = switch (format) {
-            case HTML -> out -> SavedPage.write(model, period, calendar, Instant.now(), out);
+            case HTML -> out -> SavedView.write(model, period, calendar, Instant.now(), out);
             case TEXT ->
                 out -> new ReviewText(new TerminalLayout(out, file == null && colour.enabled()), model.times())
                         .print(Review.of(model, period, calendar), ClusterStatus.of(model, RecordFilter.NONE));

@@ -2,10 +2,10 @@ package io.slurmcoroner.cli.respond;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.connectors.respond.replay.ResponseReplay;
-import io.slurmcoroner.connectors.respond.state.AuditRecord;
-import io.slurmcoroner.connectors.respond.state.EnumNames;
-import io.slurmcoroner.connectors.respond.state.Guard;
+import io.slurmcoroner.respond.replay.ResponseReplay;
+import io.slurmcoroner.respond.state.AuditRecord;
+import io.slurmcoroner.respond.state.EnumNames;
+import io.slurmcoroner.respond.state.Guard;
 import io.slurmcoroner.views.text.SafeText;
 import java.io.PrintWriter;
 import java.time.temporal.ChronoUnit;

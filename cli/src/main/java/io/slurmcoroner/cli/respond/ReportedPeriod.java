@@ -1,7 +1,7 @@
 package io.slurmcoroner.cli.respond;
 
 import io.slurmcoroner.cli.options.TimeOption;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.time.Instant;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;

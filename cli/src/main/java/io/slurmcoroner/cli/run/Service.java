@@ -11,13 +11,14 @@ import io.slurmcoroner.connectors.kafka.TopicSetup;
 import io.slurmcoroner.connectors.monitor.Health;
 import io.slurmcoroner.connectors.monitor.KafkaWatch;
 import io.slurmcoroner.connectors.registry.SchemaRegistry;
-import io.slurmcoroner.engine.Failure;
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.SchemaIds;
 import io.slurmcoroner.schemas.Topics;
 import io.slurmcoroner.topology.service.RunningTopology;
 import io.slurmcoroner.topology.service.ServiceOptions;
 import io.slurmcoroner.topology.stream.TopologyOptions;
+import io.slurmcoroner.upgrade.Upgrade;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -53,6 +54,7 @@ public final class Service implements AutoCloseable {
                 settings.get(KafkaSettings.THREADS),
                 (long) settings.get(KafkaSettings.STATE_MEMORY_MB) << 20,
                 kafka.properties());
+        Upgrade.run(options);
         KafkaWatch watch = KafkaWatch.start(kafka, registry);
         try {
             return new Service(

@@ -7,7 +7,7 @@ import io.slurmcoroner.cli.settings.ViewSettings;
 import io.slurmcoroner.connectors.follow.FeedWatch;
 import io.slurmcoroner.connectors.follow.TopicFollower;
 import io.slurmcoroner.connectors.kafka.Kafka;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.views.live.LiveOptions;

@@ -1,7 +1,7 @@
 package io.slurmcoroner.cli.settings;
 
 import io.slurmcoroner.connectors.http.Endpoint;
-import io.slurmcoroner.connectors.index.Indexer;
+import io.slurmcoroner.search.index.Indexer;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,9 +1,9 @@
 package io.slurmcoroner.cli.settings;
 
-import io.slurmcoroner.connectors.files.ReadOptions;
-import io.slurmcoroner.engine.envelope.EnvelopeOptions;
-import io.slurmcoroner.engine.parse.ParseOptions;
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.input.envelope.EnvelopeOptions;
+import io.slurmcoroner.input.files.ReadOptions;
+import io.slurmcoroner.input.parse.ParseOptions;
 import io.slurmcoroner.schemas.Topics;
 import java.time.Instant;
 import java.time.ZoneId;

@@ -1,8 +1,8 @@
 package io.slurmcoroner.cli.settings;
 
-import io.slurmcoroner.connectors.files.TextFiles;
 import io.slurmcoroner.connectors.kafka.Kafka;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
+import io.slurmcoroner.input.files.TextFiles;
 import io.slurmcoroner.schemas.Topics;
 import java.io.IOException;
 import java.io.StringReader;

@@ -1,7 +1,7 @@
 package io.slurmcoroner.cli.settings;
 
 import io.slurmcoroner.connectors.poll.PollOptions;
-import io.slurmcoroner.engine.poll.SlurmWord;
+import io.slurmcoroner.input.snapshot.Snapshot;
 import java.time.Duration;
 import java.util.List;
 
@@ -20,7 +20,7 @@ public final class PollSettings {
         String cluster = settings.get(RuleSettings.CLUSTER);
         return new PollOptions(
                 // A name that nobody chose must not override the service's.
-                settings.isGiven(RuleSettings.CLUSTER, cluster) ? cluster : SlurmWord.UNNAMED,
+                settings.isGiven(RuleSettings.CLUSTER, cluster) ? cluster : Snapshot.UNNAMED,
                 settings.find(RuleSettings.TIMEZONE, cluster).orElseThrow(),
                 settings.get(SCONTROL),
                 settings.get(INTERVAL),

@@ -1,7 +1,7 @@
 package io.slurmcoroner.cli.settings;
 
 import io.slurmcoroner.connectors.http.Endpoint;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

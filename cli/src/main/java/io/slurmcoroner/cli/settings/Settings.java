@@ -1,7 +1,7 @@
 package io.slurmcoroner.cli.settings;
 
 import io.slurmcoroner.cli.settings.KnownSettings.NamedSetting;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;

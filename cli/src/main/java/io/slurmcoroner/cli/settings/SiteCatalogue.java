@@ -1,7 +1,7 @@
 package io.slurmcoroner.cli.settings;
 
-import io.slurmcoroner.connectors.files.TextFiles;
 import io.slurmcoroner.engine.explain.Catalogue;
+import io.slurmcoroner.input.files.TextFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 

@@ -7,15 +7,15 @@ import io.slurmcoroner.cli.settings.InputSettings;
 import io.slurmcoroner.cli.settings.KafkaSettings;
 import io.slurmcoroner.cli.settings.RuleSettings;
 import io.slurmcoroner.cli.settings.Settings;
-import io.slurmcoroner.connectors.files.LogFiles;
-import io.slurmcoroner.connectors.files.ReadCounts;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicSetup;
 import io.slurmcoroner.connectors.ship.FileShipper;
 import io.slurmcoroner.connectors.ship.Follower;
 import io.slurmcoroner.connectors.ship.ShipOptions;
-import io.slurmcoroner.engine.input.UnreadFile;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.files.LogFiles;
+import io.slurmcoroner.input.files.ReadCounts;
+import io.slurmcoroner.input.summary.UnreadFile;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.views.text.Notices;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -118,10 +118,10 @@ public final class ShipCommand implements Callable<Integer> {
                 skipped += counts.skipped(ReadCounts.Skip.USER_TEXT);
             }
             UnreadFile.firstFew(unread).forEach(this::say);
-            say("shipped " + Words.count(shipper.finish(), "line") + " of " + Words.count(files, "file") + " to "
+            say("shipped " + Text.count(shipper.finish(), "line") + " of " + Text.count(files, "file") + " to "
                     + kafka.topics().logs() + (options.backfill() ? " as backfill" : "")
-                    + (skipped == 0 ? "" : "; skipped " + Words.number(skipped) + " as a user's text")
-                    + (unread.isEmpty() ? "" : "; " + Words.count(unread.size(), "file") + " not read in full"));
+                    + (skipped == 0 ? "" : "; skipped " + Text.number(skipped) + " as a user's text")
+                    + (unread.isEmpty() ? "" : "; " + Text.count(unread.size(), "file") + " not read in full"));
         }
         return refused || files == 0 ? CommandLine.ExitCode.USAGE : 0;
     }
@@ -133,7 +133,7 @@ public final class ShipCommand implements Callable<Integer> {
             return 0;
         }
         long lines = Follower.follow(kafka, paths, options, settings.get(KafkaSettings.DATA_DIR), stop, this::say);
-        say("shipped " + Words.count(lines, "line") + " to " + kafka.topics().logs());
+        say("shipped " + Text.count(lines, "line") + " to " + kafka.topics().logs());
         return 0;
     }
 

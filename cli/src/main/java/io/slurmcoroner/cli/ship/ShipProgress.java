@@ -1,6 +1,6 @@
 package io.slurmcoroner.cli.ship;
 
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.text.Text;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -28,8 +28,8 @@ final class ShipProgress implements LongConsumer {
         if (System.nanoTime() - saidAt >= EVERY_NANOS) {
             saidAt = System.nanoTime();
             // A pipe has no size, and a file may grow.
-            String share = read > total ? "" : " of " + Words.number(total / MEGABYTE);
-            notices.accept("read " + Words.number(read / MEGABYTE) + share + " MB"
+            String share = read > total ? "" : " of " + Text.number(total / MEGABYTE);
+            notices.accept("read " + Text.number(read / MEGABYTE) + share + " MB"
                     + (share.isEmpty() ? "" : " (" + 100 * read / Math.max(total, 1) + "%)"));
         }
     }

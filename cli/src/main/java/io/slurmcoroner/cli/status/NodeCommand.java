@@ -2,8 +2,8 @@ package io.slurmcoroner.cli.status;
 
 import io.slurmcoroner.cli.options.ColourOption;
 import io.slurmcoroner.cli.records.RecordsCommand;
-import io.slurmcoroner.engine.Failure;
-import io.slurmcoroner.engine.facts.HostList;
+import io.slurmcoroner.input.Failure;
+import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.status.NamedNode;
 import io.slurmcoroner.views.terminal.StatusText;

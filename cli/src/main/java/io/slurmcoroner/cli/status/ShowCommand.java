@@ -2,7 +2,7 @@ package io.slurmcoroner.cli.status;
 
 import io.slurmcoroner.cli.options.ColourOption;
 import io.slurmcoroner.cli.records.RecordsCommand;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.views.incident.OperatorCommands;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.support.Coroner;
-import io.slurmcoroner.engine.input.InputSummary;
-import io.slurmcoroner.engine.input.UnreadFile;
-import io.slurmcoroner.engine.input.UnreadFile.Fate;
+import io.slurmcoroner.input.summary.InputSummary;
+import io.slurmcoroner.input.summary.UnreadFile;
+import io.slurmcoroner.input.summary.UnreadFile.Fate;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;

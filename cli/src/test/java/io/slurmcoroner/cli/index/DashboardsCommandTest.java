@@ -3,10 +3,10 @@ package io.slurmcoroner.cli.index;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slurmcoroner.cli.support.Coroner;
-import io.slurmcoroner.connectors.kibana.SavedObjects;
-import io.slurmcoroner.connectors.support.SavedPanels;
 import io.slurmcoroner.connectors.support.StubServer;
 import io.slurmcoroner.connectors.support.StubServer.Answer;
+import io.slurmcoroner.search.kibana.SavedObjects;
+import io.slurmcoroner.search.support.SavedPanels;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.slurmcoroner.cli.settings.Settings;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

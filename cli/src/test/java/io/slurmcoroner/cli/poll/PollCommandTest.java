@@ -13,9 +13,9 @@ import io.slurmcoroner.connectors.poll.PollTopic;
 import io.slurmcoroner.connectors.poll.Poller;
 import io.slurmcoroner.connectors.support.FakeScontrol;
 import io.slurmcoroner.connectors.support.TestBroker;
-import io.slurmcoroner.engine.poll.NodeWord;
-import io.slurmcoroner.engine.poll.PollJson;
-import io.slurmcoroner.engine.poll.SlurmWord;
+import io.slurmcoroner.input.snapshot.NodeSnapshot;
+import io.slurmcoroner.input.snapshot.PollJson;
+import io.slurmcoroner.input.snapshot.Snapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,13 +55,13 @@ class PollCommandTest {
                     .until(() -> Files.readString(said).contains("Waiting, as there is no topic"));
             TopicSetup.ensure(kafka, List.of(TopicSetup.logs(kafka.topics(), 1)));
             await().atMost(Duration.ofMinutes(2))
-                    .until(() -> polls().stream().map(SlurmWord::at).distinct().count() > 1);
+                    .until(() -> polls().stream().map(Snapshot::at).distinct().count() > 1);
             poll.destroy();
             assertThat(poll.waitFor()).isZero();
         } finally {
             poll.destroyForcibly();
         }
-        assertThat(polls()).extracting(SlurmWord::cluster).containsOnly("the service's");
+        assertThat(polls()).extracting(Snapshot::cluster).containsOnly("the service's");
     }
 
     @Test
@@ -114,7 +114,7 @@ class PollCommandTest {
 
         assertThat(polls()).singleElement().satisfies(poll -> {
             assertThat(Instant.ofEpochMilli(poll.at())).isEqualTo("2026-03-05T12:00:00Z");
-            assertThat(poll.nodes()).extracting(NodeWord::nodes).containsExactly("cn01", "cn02");
+            assertThat(poll.nodes()).extracting(NodeSnapshot::nodes).containsExactly("cn01", "cn02");
         });
     }
 
@@ -123,8 +123,8 @@ class PollCommandTest {
         assertThat(ship("state.txt", FakeScontrol.NODES)).contains("date -Is");
 
         assertThat(polls())
-                .flatExtracting(SlurmWord::nodes)
-                .extracting(NodeWord::nodes)
+                .flatExtracting(Snapshot::nodes)
+                .extracting(NodeSnapshot::nodes)
                 .containsExactly("cn01");
     }
 
@@ -148,8 +148,8 @@ class PollCommandTest {
         return Coroner.run("doctor", "--config", settings).out().replaceAll("\\s+", " ");
     }
 
-    private List<SlurmWord> polls() {
-        List<SlurmWord> polls = new ArrayList<>();
+    private List<Snapshot> polls() {
+        List<Snapshot> polls = new ArrayList<>();
         try (TopicReader reader = new TopicReader(kafka, kafka.topics().logs())) {
             reader.readToEnd(record -> {
                 if (PollJson.isPoll(record.key(), record.value())) {

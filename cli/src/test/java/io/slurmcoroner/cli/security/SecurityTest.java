@@ -13,7 +13,7 @@ import io.slurmcoroner.cli.support.LiveDrain;
 import io.slurmcoroner.connectors.broker.EmbeddedBroker;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicSetup;
-import io.slurmcoroner.connectors.respond.store.ResponderTopics;
+import io.slurmcoroner.respond.store.ResponderTopics;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.slurmcoroner.cli.support.Coroner;
-import io.slurmcoroner.engine.Failure;
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.input.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

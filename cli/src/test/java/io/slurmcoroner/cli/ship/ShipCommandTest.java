@@ -9,7 +9,7 @@ import io.slurmcoroner.connectors.kafka.TopicReader;
 import io.slurmcoroner.connectors.kafka.TopicSetup;
 import io.slurmcoroner.connectors.support.ShippedLines;
 import io.slurmcoroner.connectors.support.TestBroker;
-import io.slurmcoroner.engine.envelope.RawLine;
+import io.slurmcoroner.input.envelope.RawLine;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package io.slurmcoroner.connectors.broker;
 
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;

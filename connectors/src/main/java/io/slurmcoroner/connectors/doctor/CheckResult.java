@@ -1,7 +1,7 @@
 package io.slurmcoroner.connectors.doctor;
 
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.text.Text;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +51,7 @@ public record CheckResult(
         String folded = HostList.fold(hosts);
         return folded.length() <= LONGEST_LIST
                 ? folded
-                : folded.substring(0, LONGEST_LIST) + "... (" + Words.count(hosts.size(), "host") + ")";
+                : folded.substring(0, LONGEST_LIST) + "... (" + Text.count(hosts.size(), "host") + ")";
     }
 
     /** Such as {@code 5 h 30 min} or {@code 12 s}, with no sign. */

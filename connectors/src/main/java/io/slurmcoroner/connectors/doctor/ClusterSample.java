@@ -1,11 +1,10 @@
 package io.slurmcoroner.connectors.doctor;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.facts.JobId;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.facts.Source;
-import io.slurmcoroner.engine.rules.outage.Reason;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.facts.JobId;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Source;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -56,7 +55,7 @@ final class ClusterSample {
             namedNodes.add(nodes);
         }
         String text = fact.message().text();
-        if (fact.is(Kind.NODE_REASON_SET) && text != null && nodes != null && !Reason.isKillFailure(fact)) {
+        if (fact.is(Kind.NODE_REASON_SET) && text != null && nodes != null && !fact.isKillFailure()) {
             reasons.add(text, nodes, fact.at());
         }
         if (job == null) {

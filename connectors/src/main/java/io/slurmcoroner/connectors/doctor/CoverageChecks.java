@@ -1,7 +1,7 @@
 package io.slurmcoroner.connectors.doctor;
 
 import static io.slurmcoroner.connectors.doctor.CheckResult.hosts;
-import static io.slurmcoroner.engine.words.Words.count;
+import static io.slurmcoroner.input.text.Text.count;
 import static java.util.Objects.requireNonNull;
 
 import io.slurmcoroner.engine.rules.Rules;

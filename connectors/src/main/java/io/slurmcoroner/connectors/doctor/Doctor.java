@@ -1,13 +1,13 @@
 package io.slurmcoroner.connectors.doctor;
 
-import io.slurmcoroner.connectors.files.LogFiles;
-import io.slurmcoroner.connectors.files.LogReader;
-import io.slurmcoroner.connectors.files.ReadCounts;
-import io.slurmcoroner.connectors.files.ReadOptions;
 import io.slurmcoroner.connectors.kafka.Kafka;
-import io.slurmcoroner.engine.parse.ParseOptions;
 import io.slurmcoroner.engine.rules.Rules;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.files.LogFiles;
+import io.slurmcoroner.input.files.LogReader;
+import io.slurmcoroner.input.files.ReadCounts;
+import io.slurmcoroner.input.files.ReadOptions;
+import io.slurmcoroner.input.parse.ParseOptions;
+import io.slurmcoroner.input.text.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -46,7 +46,7 @@ public final class Doctor {
             sample.unreadFiles.addAll(counts.unread());
             files += counts.files();
         }
-        return check(sample, Words.count(files, "file"), false);
+        return check(sample, Text.count(files, "file"), false);
     }
 
     private Checkup check(LogSample sample, String source, boolean ofTopic) {

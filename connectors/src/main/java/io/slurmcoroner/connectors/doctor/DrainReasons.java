@@ -1,10 +1,10 @@
 package io.slurmcoroner.connectors.doctor;
 
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.poll.NodeWord;
 import io.slurmcoroner.engine.rules.Rules;
-import io.slurmcoroner.engine.rules.outage.ReasonText;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.engine.rules.outage.ReasonClasses;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.snapshot.NodeSnapshot;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.ReasonClass;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -39,7 +39,7 @@ final class DrainReasons {
     private final Set<Drain> drains = new LinkedHashSet<>();
 
     /** Each poll repeats the last, and this spares expanding its host lists again. */
-    private final Set<NodeWord> polled = new HashSet<>();
+    private final Set<NodeSnapshot> polled = new HashSet<>();
 
     void add(String reason, String node, long at) {
         if (drains.size() < MOST_KEPT) {
@@ -47,19 +47,19 @@ final class DrainReasons {
         }
     }
 
-    void add(NodeWord word) {
-        String reason = word.reason();
+    void add(NodeSnapshot snapshot) {
+        String reason = snapshot.reason();
         boolean hasRoom = drains.size() < MOST_KEPT && polled.size() < MOST_KEPT;
-        if (reason != null && !word.rebooting() && hasRoom && polled.add(word)) {
-            long at = Objects.requireNonNullElse(word.reasonAt(), 0L);
-            HostList.expand(word.nodes()).forEach(node -> add(reason, node, at));
+        if (reason != null && !snapshot.rebooting() && hasRoom && polled.add(snapshot)) {
+            long at = Objects.requireNonNullElse(snapshot.reasonAt(), 0L);
+            HostList.expand(snapshot.nodes()).forEach(node -> add(reason, node, at));
         }
     }
 
     Optional<CheckResult> unclassified(Rules rules) {
         Map<String, List<Drain>> byPattern = new TreeMap<>();
         for (Drain drain : drains) {
-            if (ReasonText.classOf(drain.reason(), rules) == ReasonClass.other) {
+            if (ReasonClasses.of(drain.reason(), rules) == ReasonClass.other) {
                 patternFor(drain.reason())
                         .ifPresent(pattern -> byPattern
                                 .computeIfAbsent(pattern, first -> new ArrayList<>())
@@ -90,8 +90,8 @@ final class DrainReasons {
 
     private static Stream<String> describe(String pattern, List<Drain> alike) {
         return Stream.of(
-                Words.count(alike.size(), "time") + ", such as \""
-                        + Words.shorten(alike.get(0).reason(), 80) + "\" on "
+                Text.count(alike.size(), "time") + ", such as \""
+                        + Text.shorten(alike.get(0).reason(), 80) + "\" on "
                         + alike.get(0).node(),
                 "    reason-class.health_check = " + pattern);
     }

@@ -1,8 +1,8 @@
 package io.slurmcoroner.connectors.doctor;
 
-import static io.slurmcoroner.engine.words.Words.count;
+import static io.slurmcoroner.input.text.Text.count;
 
-import io.slurmcoroner.engine.input.UnreadFile;
+import io.slurmcoroner.input.summary.UnreadFile;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,27 +1,27 @@
 package io.slurmcoroner.connectors.doctor;
 
-import io.slurmcoroner.connectors.files.LineSink;
-import io.slurmcoroner.connectors.files.OutputFinder;
-import io.slurmcoroner.engine.envelope.Carrier;
-import io.slurmcoroner.engine.envelope.Decoded;
-import io.slurmcoroner.engine.envelope.EnvelopeDecoder;
-import io.slurmcoroner.engine.envelope.EnvelopeOptions;
-import io.slurmcoroner.engine.envelope.LineSieve;
-import io.slurmcoroner.engine.envelope.RawLine;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.facts.Timing;
-import io.slurmcoroner.engine.input.UnreadFile;
-import io.slurmcoroner.engine.parse.Daemon;
-import io.slurmcoroner.engine.parse.DropReason;
-import io.slurmcoroner.engine.parse.Level;
-import io.slurmcoroner.engine.parse.LineHead;
-import io.slurmcoroner.engine.parse.LineParser;
-import io.slurmcoroner.engine.parse.ParseOptions;
-import io.slurmcoroner.engine.parse.Parsed;
-import io.slurmcoroner.engine.parse.Stamp;
-import io.slurmcoroner.engine.poll.PollJson;
-import io.slurmcoroner.engine.poll.SlurmWord;
+import io.slurmcoroner.input.envelope.Carrier;
+import io.slurmcoroner.input.envelope.Decoded;
+import io.slurmcoroner.input.envelope.EnvelopeDecoder;
+import io.slurmcoroner.input.envelope.EnvelopeOptions;
+import io.slurmcoroner.input.envelope.LineSieve;
+import io.slurmcoroner.input.envelope.RawLine;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Timing;
+import io.slurmcoroner.input.files.LineSink;
+import io.slurmcoroner.input.files.OutputFinder;
+import io.slurmcoroner.input.parse.Daemon;
+import io.slurmcoroner.input.parse.DropReason;
+import io.slurmcoroner.input.parse.Level;
+import io.slurmcoroner.input.parse.LineHead;
+import io.slurmcoroner.input.parse.LineParser;
+import io.slurmcoroner.input.parse.ParseOptions;
+import io.slurmcoroner.input.parse.Parsed;
+import io.slurmcoroner.input.parse.Stamp;
+import io.slurmcoroner.input.snapshot.PollJson;
+import io.slurmcoroner.input.snapshot.Snapshot;
+import io.slurmcoroner.input.summary.UnreadFile;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -88,11 +88,11 @@ final class LogSample implements LineSink {
         }
     }
 
-    private void addWord(SlurmWord word) {
-        ClusterSample cluster = cluster(word.cluster());
+    private void addWord(Snapshot snapshot) {
+        ClusterSample cluster = cluster(snapshot.cluster());
         if (cluster != null) {
-            cluster.polls.add(word);
-            word.nodes().forEach(cluster.reasons::add);
+            cluster.polls.add(snapshot);
+            snapshot.nodes().forEach(cluster.reasons::add);
         }
     }
 

@@ -1,8 +1,8 @@
 package io.slurmcoroner.connectors.doctor;
 
-import io.slurmcoroner.engine.poll.SlurmConfig;
-import io.slurmcoroner.engine.poll.SlurmWord;
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.input.snapshot.SlurmConfig;
+import io.slurmcoroner.input.snapshot.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,14 +19,14 @@ final class PollChecks {
     private long configAt = Long.MIN_VALUE;
     private SlurmConfig config = SlurmConfig.UNKNOWN;
 
-    void add(SlurmWord word) {
-        if (word.series() != null && !word.nodes().isEmpty() && word.at() > newest) {
+    void add(Snapshot snapshot) {
+        if (snapshot.series() != null && !snapshot.nodes().isEmpty() && snapshot.at() > newest) {
             previous = newest;
-            newest = word.at();
+            newest = snapshot.at();
         }
-        if (!word.config().equals(SlurmConfig.UNKNOWN) && word.at() >= configAt) {
-            config = word.config();
-            configAt = word.at();
+        if (!snapshot.config().equals(SlurmConfig.UNKNOWN) && snapshot.at() >= configAt) {
+            config = snapshot.config();
+            configAt = snapshot.at();
         }
     }
 

@@ -1,13 +1,13 @@
 package io.slurmcoroner.connectors.doctor;
 
-import io.slurmcoroner.engine.envelope.RawLine;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Source;
-import io.slurmcoroner.engine.parse.Daemon;
-import io.slurmcoroner.engine.parse.LineHead;
-import io.slurmcoroner.engine.parse.LogName;
-import io.slurmcoroner.engine.parse.ShapeMatch;
-import io.slurmcoroner.engine.parse.Stamp;
+import io.slurmcoroner.input.envelope.RawLine;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Source;
+import io.slurmcoroner.input.parse.Daemon;
+import io.slurmcoroner.input.parse.LineHead;
+import io.slurmcoroner.input.parse.LogName;
+import io.slurmcoroner.input.parse.ShapeMatch;
+import io.slurmcoroner.input.parse.Stamp;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Objects;

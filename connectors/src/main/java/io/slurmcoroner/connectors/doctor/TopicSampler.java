@@ -3,8 +3,8 @@ package io.slurmcoroner.connectors.doctor;
 import static java.util.Objects.requireNonNull;
 
 import io.slurmcoroner.connectors.kafka.Kafka;
-import io.slurmcoroner.engine.Failure;
-import io.slurmcoroner.engine.envelope.Carrier;
+import io.slurmcoroner.input.Failure;
+import io.slurmcoroner.input.envelope.Carrier;
 import io.slurmcoroner.schemas.DeadLetter;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;

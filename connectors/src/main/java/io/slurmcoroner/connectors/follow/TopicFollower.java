@@ -2,7 +2,7 @@ package io.slurmcoroner.connectors.follow;
 
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicReader;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;

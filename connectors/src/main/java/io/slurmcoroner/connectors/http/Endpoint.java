@@ -1,6 +1,6 @@
 package io.slurmcoroner.connectors.http;
 
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.slurmcoroner.connectors.http.ServerException.Obstacle;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.text.Text;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -60,7 +60,7 @@ public final class Http {
                     ? errorType() + ": " + body.at("/error/reason").asText()
                     : body.path("message").asText();
             reason = reason.replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]", " ");
-            return status + (reason.isEmpty() ? "" : " (" + Words.shorten(reason, MAX_REASON) + ")");
+            return status + (reason.isEmpty() ? "" : " (" + Text.shorten(reason, MAX_REASON) + ")");
         }
     }
 

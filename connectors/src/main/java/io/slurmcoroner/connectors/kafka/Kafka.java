@@ -2,7 +2,7 @@ package io.slurmcoroner.connectors.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Topics;
 import java.time.Duration;
 import java.util.HashMap;

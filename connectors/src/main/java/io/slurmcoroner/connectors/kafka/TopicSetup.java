@@ -1,6 +1,6 @@
 package io.slurmcoroner.connectors.kafka;
 
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Topics;
 import java.time.Duration;
 import java.util.ArrayList;

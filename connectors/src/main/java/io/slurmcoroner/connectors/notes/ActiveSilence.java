@@ -1,7 +1,7 @@
 package io.slurmcoroner.connectors.notes;
 
-import io.slurmcoroner.engine.notes.OperatorNote;
-import io.slurmcoroner.engine.notes.Silence;
+import io.slurmcoroner.input.notes.OperatorNote;
+import io.slurmcoroner.input.notes.Silence;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

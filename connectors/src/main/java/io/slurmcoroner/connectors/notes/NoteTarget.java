@@ -1,7 +1,7 @@
 package io.slurmcoroner.connectors.notes;
 
-import io.slurmcoroner.engine.notes.OperatorNote;
-import io.slurmcoroner.engine.notes.OperatorNote.Verb;
+import io.slurmcoroner.input.notes.OperatorNote;
+import io.slurmcoroner.input.notes.OperatorNote.Verb;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Note;
 import io.slurmcoroner.schemas.Status;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicReader;
-import io.slurmcoroner.engine.Failure;
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.notes.OperatorNote.Verb;
+import io.slurmcoroner.input.Failure;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.notes.OperatorNote.Verb;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Status;
 import java.time.Duration;

@@ -6,7 +6,7 @@ import java.time.ZoneId;
 /**
  * How Slurm is asked.
  *
- * @param cluster {@link io.slurmcoroner.engine.poll.SlurmWord#UNNAMED} leaves the name to the service
+ * @param cluster {@link io.slurmcoroner.input.snapshot.Snapshot#UNNAMED} leaves the name to the service
  * @param zone for an {@code scontrol} that prints local times whatever it is asked for
  * @param timeout for each command
  * @param users whether the names of uids are sent

@@ -1,7 +1,7 @@
 package io.slurmcoroner.connectors.poll;
 
 import io.slurmcoroner.connectors.kafka.Kafka;
-import io.slurmcoroner.engine.poll.PollJson;
+import io.slurmcoroner.input.snapshot.PollJson;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;

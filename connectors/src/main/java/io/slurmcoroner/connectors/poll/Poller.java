@@ -4,12 +4,12 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.slurmcoroner.connectors.kafka.Kafka;
-import io.slurmcoroner.engine.Failure;
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.poll.NodeWord;
-import io.slurmcoroner.engine.poll.PollRecords;
-import io.slurmcoroner.engine.poll.SlurmWord;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.Failure;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.snapshot.NodeSnapshot;
+import io.slurmcoroner.input.snapshot.PollRecords;
+import io.slurmcoroner.input.snapshot.Snapshot;
+import io.slurmcoroner.input.text.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -106,9 +106,9 @@ public final class Poller {
     void turn(PollSink sink, BooleanSupplier stop) {
         List<PollTrouble> troubles = new ArrayList<>();
         try {
-            SlurmWord word = poll(sink, stop, troubles::add);
+            Snapshot snapshot = poll(sink, stop, troubles::add);
             if (obstacle.isPresent() || (troubles.isEmpty() && !said.isEmpty())) {
-                notices.accept("polled " + summary(word));
+                notices.accept("polled " + summary(snapshot));
             }
             obstacle = Optional.empty();
         } catch (PollTrouble trouble) {
@@ -127,26 +127,26 @@ public final class Poller {
         }
     }
 
-    private SlurmWord poll(PollSink sink, BooleanSupplier stop, Consumer<PollTrouble> gaps) throws PollTrouble {
+    private Snapshot poll(PollSink sink, BooleanSupplier stop, Consumer<PollTrouble> gaps) throws PollTrouble {
         Instant at = clock.instant();
         boolean withUsers = options.users() && !at.isBefore(usersAt.plus(USERS_EVERY));
-        SlurmWord word = new SlurmQuestions(options, clock, stop).ask(withUsers, gaps);
-        sink.send(records.write(word));
+        Snapshot snapshot = new SlurmQuestions(options, clock, stop).ask(withUsers, gaps);
+        sink.send(records.write(snapshot));
         usersAt = withUsers ? at : usersAt;
         succeededAt = at;
-        nodesOut = (double) count(word, true);
-        return word;
+        nodesOut = (double) count(snapshot, true);
+        return snapshot;
     }
 
-    private static String summary(SlurmWord word) {
-        long out = count(word, true);
-        return Words.count(out + count(word, false), "node") + ", " + Words.number(out) + " out";
+    private static String summary(Snapshot snapshot) {
+        long out = count(snapshot, true);
+        return Text.count(out + count(snapshot, false), "node") + ", " + Text.number(out) + " out";
     }
 
-    private static long count(SlurmWord word, boolean out) {
-        return word.nodes().stream()
+    private static long count(Snapshot snapshot, boolean out) {
+        return snapshot.nodes().stream()
                 .filter(nodes -> nodes.isOut() == out)
-                .map(NodeWord::nodes)
+                .map(NodeSnapshot::nodes)
                 .mapToLong(HostList::size)
                 .sum();
     }

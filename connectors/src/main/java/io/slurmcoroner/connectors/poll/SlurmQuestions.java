@@ -1,13 +1,13 @@
 package io.slurmcoroner.connectors.poll;
 
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.poll.NodeGroups;
-import io.slurmcoroner.engine.poll.Reservation;
-import io.slurmcoroner.engine.poll.SlurmConfig;
-import io.slurmcoroner.engine.poll.SlurmWord;
-import io.slurmcoroner.engine.poll.UserName;
-import io.slurmcoroner.engine.poll.read.FreshOutput;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.snapshot.NodeGroups;
+import io.slurmcoroner.input.snapshot.Reservation;
+import io.slurmcoroner.input.snapshot.SlurmConfig;
+import io.slurmcoroner.input.snapshot.Snapshot;
+import io.slurmcoroner.input.snapshot.UserName;
+import io.slurmcoroner.input.snapshot.read.FreshOutput;
+import io.slurmcoroner.input.text.Text;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -33,7 +33,7 @@ final class SlurmQuestions {
     }
 
     /** Without the nodes there is no poll. Any other part that fails is left out, and told to {@code gaps}. */
-    SlurmWord ask(boolean withUsers, Consumer<PollTrouble> gaps) throws PollTrouble {
+    Snapshot ask(boolean withUsers, Consumer<PollTrouble> gaps) throws PollTrouble {
         // Dated before the question, so that the poll outranks no line logged after its answer.
         Instant at = clock.instant();
         FreshOutput.Nodes nodes = nodes();
@@ -46,7 +46,7 @@ final class SlurmQuestions {
             gaps.accept(
                     new PollTrouble(
                             PollTrouble.Kind.UNREADABLE,
-                            "scontrol shows " + Words.count(nodes.unreadable(), "node")
+                            "scontrol shows " + Text.count(nodes.unreadable(), "node")
                                     + " with no known name or state, of which nothing is sent; report it with your Slurm version"));
         }
         Config config = new Config(SlurmConfig.UNKNOWN, true);
@@ -64,7 +64,7 @@ final class SlurmQuestions {
         } catch (PollTrouble trouble) {
             gaps.accept(trouble);
         }
-        return new SlurmWord(
+        return new Snapshot(
                 options.cluster(),
                 at.toEpochMilli(),
                 null,

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.slurmcoroner.connectors.http.Endpoint;
 import io.slurmcoroner.connectors.http.Http;
 import io.slurmcoroner.connectors.http.ServerException;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.SchemaIds;
 import io.slurmcoroner.schemas.Topics;

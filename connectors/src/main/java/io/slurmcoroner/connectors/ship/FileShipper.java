@@ -1,10 +1,10 @@
 package io.slurmcoroner.connectors.ship;
 
-import io.slurmcoroner.connectors.files.LogFiles;
-import io.slurmcoroner.connectors.files.LogReader;
-import io.slurmcoroner.connectors.files.ReadCounts;
 import io.slurmcoroner.connectors.kafka.Kafka;
-import io.slurmcoroner.engine.input.UnreadFile;
+import io.slurmcoroner.input.files.LogFiles;
+import io.slurmcoroner.input.files.LogReader;
+import io.slurmcoroner.input.files.ReadCounts;
+import io.slurmcoroner.input.summary.UnreadFile;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

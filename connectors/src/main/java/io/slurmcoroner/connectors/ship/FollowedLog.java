@@ -1,6 +1,6 @@
 package io.slurmcoroner.connectors.ship;
 
-import io.slurmcoroner.connectors.files.LiveReader;
+import io.slurmcoroner.input.files.LiveReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

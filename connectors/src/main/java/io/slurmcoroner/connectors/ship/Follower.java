@@ -1,8 +1,8 @@
 package io.slurmcoroner.connectors.ship;
 
-import io.slurmcoroner.connectors.files.LiveReader;
-import io.slurmcoroner.connectors.files.TextFiles;
 import io.slurmcoroner.connectors.kafka.Kafka;
+import io.slurmcoroner.input.files.LiveReader;
+import io.slurmcoroner.input.files.TextFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

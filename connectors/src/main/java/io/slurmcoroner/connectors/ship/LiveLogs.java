@@ -2,10 +2,10 @@ package io.slurmcoroner.connectors.ship;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.connectors.files.LiveReader;
-import io.slurmcoroner.connectors.files.LogFiles;
-import io.slurmcoroner.engine.Failure;
-import io.slurmcoroner.engine.envelope.Names;
+import io.slurmcoroner.input.Failure;
+import io.slurmcoroner.input.envelope.Names;
+import io.slurmcoroner.input.files.LiveReader;
+import io.slurmcoroner.input.files.LogFiles;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;

@@ -2,9 +2,9 @@ package io.slurmcoroner.connectors.ship;
 
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.poll.PollTopic;
-import io.slurmcoroner.engine.Failure;
-import io.slurmcoroner.engine.envelope.EnvelopeWriter;
-import io.slurmcoroner.engine.envelope.RawLine;
+import io.slurmcoroner.input.Failure;
+import io.slurmcoroner.input.envelope.EnvelopeWriter;
+import io.slurmcoroner.input.envelope.RawLine;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Map;

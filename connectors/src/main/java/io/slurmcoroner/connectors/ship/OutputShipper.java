@@ -1,13 +1,13 @@
 package io.slurmcoroner.connectors.ship;
 
-import io.slurmcoroner.connectors.files.LineSink;
-import io.slurmcoroner.connectors.files.OutputFinder;
-import io.slurmcoroner.engine.envelope.RawLine;
-import io.slurmcoroner.engine.parse.LineHead;
-import io.slurmcoroner.engine.poll.NodeWord;
-import io.slurmcoroner.engine.poll.PollRecords;
-import io.slurmcoroner.engine.poll.SlurmConfig;
-import io.slurmcoroner.engine.poll.SlurmWord;
+import io.slurmcoroner.input.envelope.RawLine;
+import io.slurmcoroner.input.files.LineSink;
+import io.slurmcoroner.input.files.OutputFinder;
+import io.slurmcoroner.input.parse.LineHead;
+import io.slurmcoroner.input.snapshot.NodeSnapshot;
+import io.slurmcoroner.input.snapshot.PollRecords;
+import io.slurmcoroner.input.snapshot.SlurmConfig;
+import io.slurmcoroner.input.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -20,7 +20,7 @@ final class OutputShipper implements LineSink {
     private final ShipOptions options;
     private final Consumer<String> notices;
     private final OutputFinder finder;
-    private final List<SlurmWord> words = new ArrayList<>();
+    private final List<Snapshot> snapshots = new ArrayList<>();
     private String file = "";
     private boolean holdsLogLines;
 
@@ -28,14 +28,14 @@ final class OutputShipper implements LineSink {
         this.sink = sink;
         this.options = options;
         this.notices = notices;
-        finder = new OutputFinder(options.zones(), words::add, notices);
+        finder = new OutputFinder(options.zones(), snapshots::add, notices);
     }
 
     @Override
     public void beginFile(String name) {
         file = name;
         holdsLogLines = false;
-        words.clear();
+        snapshots.clear();
         finder.beginFile(name);
     }
 
@@ -58,32 +58,34 @@ final class OutputShipper implements LineSink {
     @Override
     public boolean endFile() {
         boolean found = finder.endFile();
-        if (holdsLogLines && !words.isEmpty()) {
+        if (holdsLogLines && !snapshots.isEmpty()) {
             notices.accept(
                     file
                             + ": Slurm's output among log lines is not sent as a poll, since a user can write to a log; ship it in a file of its own");
             return found;
         }
-        for (SlurmWord word : words) {
-            Optional<SlurmWord> dated = word.at() == SlurmWord.UNDATED ? whatIsDated(word) : Optional.of(word);
+        for (Snapshot snapshot : snapshots) {
+            Optional<Snapshot> dated =
+                    snapshot.at() == Snapshot.UNDATED ? whatIsDated(snapshot) : Optional.of(snapshot);
             dated.ifPresent(each -> PollRecords.ofSavedOutput()
-                    .write(each.savedIn(Objects.requireNonNullElse(options.cluster(), SlurmWord.UNNAMED)))
+                    .write(each.savedIn(Objects.requireNonNullElse(options.cluster(), Snapshot.UNNAMED)))
                     .forEach(sink::sendPoll));
         }
         return found;
     }
 
     /** Old output that is dated now would end today's outages. Only the time of a reason shows when it held. */
-    private Optional<SlurmWord> whatIsDated(SlurmWord word) {
+    private Optional<Snapshot> whatIsDated(Snapshot snapshot) {
         notices.accept(
                 file
                         + ": Slurm's output has no date, so only the nodes that are out are sent, as of their newest reason; put the line of `date -Is` above it");
-        List<NodeWord> out =
-                word.nodes().stream().filter(nodes -> nodes.reasonAt() != null).toList();
+        List<NodeSnapshot> out = snapshot.nodes().stream()
+                .filter(nodes -> nodes.reasonAt() != null)
+                .toList();
         return out.stream()
                 .map(nodes -> Objects.requireNonNull(nodes.reasonAt()))
                 .max(Long::compare)
-                .map(at ->
-                        new SlurmWord(word.cluster(), at, null, out, List.of(), false, SlurmConfig.UNKNOWN, List.of()));
+                .map(at -> new Snapshot(
+                        snapshot.cluster(), at, null, out, List.of(), false, SlurmConfig.UNKNOWN, List.of()));
     }
 }

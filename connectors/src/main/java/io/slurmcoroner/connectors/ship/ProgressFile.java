@@ -3,7 +3,7 @@ package io.slurmcoroner.connectors.ship;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

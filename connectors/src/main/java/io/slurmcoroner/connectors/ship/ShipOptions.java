@@ -1,8 +1,8 @@
 package io.slurmcoroner.connectors.ship;
 
-import io.slurmcoroner.connectors.files.ReadOptions;
-import io.slurmcoroner.engine.envelope.RawLine;
-import io.slurmcoroner.engine.parse.ParseOptions;
+import io.slurmcoroner.input.envelope.RawLine;
+import io.slurmcoroner.input.files.ReadOptions;
+import io.slurmcoroner.input.parse.ParseOptions;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Objects;

@@ -2,12 +2,12 @@ package io.slurmcoroner.connectors.doctor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.slurmcoroner.connectors.files.ReadOptions;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicSetup;
 import io.slurmcoroner.connectors.support.TestBroker;
-import io.slurmcoroner.engine.parse.ParseOptions;
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.input.files.ReadOptions;
+import io.slurmcoroner.input.parse.ParseOptions;
 import io.slurmcoroner.schemas.DeadLetter;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -5,8 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.support.TestBroker;
-import io.slurmcoroner.engine.envelope.EnvelopeOptions;
 import io.slurmcoroner.engine.feed.FeedState;
+import io.slurmcoroner.input.envelope.EnvelopeOptions;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.slurmcoroner.connectors.support.FakeScontrol;
-import io.slurmcoroner.engine.poll.NodeWord;
-import io.slurmcoroner.engine.poll.PollJson;
-import io.slurmcoroner.engine.poll.SlurmWord;
-import io.slurmcoroner.engine.poll.UserName;
+import io.slurmcoroner.input.snapshot.NodeSnapshot;
+import io.slurmcoroner.input.snapshot.PollJson;
+import io.slurmcoroner.input.snapshot.Snapshot;
+import io.slurmcoroner.input.snapshot.UserName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,19 +40,20 @@ class PollerTest {
 
     @Test
     void sendsNodesTimeoutsAndReservationsEachTimeAndUsersHourly() {
-        List<SlurmWord> first = turn();
+        List<Snapshot> first = turn();
 
         assertThat(first)
-                .flatExtracting(SlurmWord::nodes)
+                .flatExtracting(Snapshot::nodes)
                 .containsExactly(
-                        new NodeWord("cn01", false, true, false, false, "bad DIMM", "root", 1772702102000L, false, 2),
-                        NodeWord.inService("cn02", false, 0));
+                        new NodeSnapshot(
+                                "cn01", false, true, false, false, "bad DIMM", "root", 1772702102000L, false, 2),
+                        NodeSnapshot.inService("cn02", false, 0));
         assertThat(first.get(0).config().killWait()).isEqualTo(45);
         assertThat(first.get(0).listsAllReservations()).isTrue();
-        assertThat(first).flatExtracting(SlurmWord::users).contains(new UserName(1001, "alice"));
-        assertThat(turn()).flatExtracting(SlurmWord::users).isEmpty();
+        assertThat(first).flatExtracting(Snapshot::users).contains(new UserName(1001, "alice"));
+        assertThat(turn()).flatExtracting(Snapshot::users).isEmpty();
         now = now.plus(Duration.ofHours(1));
-        assertThat(turn()).flatExtracting(SlurmWord::users).isNotEmpty();
+        assertThat(turn()).flatExtracting(Snapshot::users).isNotEmpty();
         assertThat(notices).containsExactly("polled 2 nodes, 1 out");
     }
 
@@ -90,7 +91,7 @@ class PollerTest {
                 "hpc", ZoneOffset.UTC, scontrol.path().toString(), Duration.ofMinutes(1), Duration.ofMinutes(1), false);
         poller = new Poller(options, ticks::next, meters, notices::add);
 
-        assertThat(turn()).isNotEmpty().allMatch(word -> word.at() > drained.toEpochMilli());
+        assertThat(turn()).isNotEmpty().allMatch(snapshot -> snapshot.at() > drained.toEpochMilli());
     }
 
     @Test
@@ -115,13 +116,13 @@ class PollerTest {
     @Test
     void reservationsThatCannotBeSeenAreNotTakenToBeGone() {
         scontrol.prints("config", "KillWait                = 45 sec\nPrivateData             = jobs,reservations\n");
-        assertThat(turn()).isNotEmpty().noneMatch(SlurmWord::listsAllReservations);
+        assertThat(turn()).isNotEmpty().noneMatch(Snapshot::listsAllReservations);
 
         scontrol.prints("config", "KillWait                = 45 sec\n");
         scontrol.runs("reservation", "exit 1");
         assertThat(turn())
-                .noneMatch(SlurmWord::listsAllReservations)
-                .flatExtracting(SlurmWord::nodes)
+                .noneMatch(Snapshot::listsAllReservations)
+                .flatExtracting(Snapshot::nodes)
                 .hasSize(2);
         assertThat(notices).last().asString().contains("lacks a part");
     }
@@ -130,7 +131,7 @@ class PollerTest {
     void aCommentThatImitatesARecordBringsNoNodeBack() {
         scontrol.prints("nodes", FakeScontrol.NODES.strip() + " Comment=\nNodeName=cn01 Arch=x State=IDLE Weight=1\n");
 
-        assertThat(turn()).flatExtracting(SlurmWord::nodes).anyMatch(NodeWord::isOut);
+        assertThat(turn()).flatExtracting(Snapshot::nodes).anyMatch(NodeSnapshot::isOut);
     }
 
     private Poller poller(Duration timeout) {
@@ -139,9 +140,9 @@ class PollerTest {
         return new Poller(options, () -> now, meters, notices::add);
     }
 
-    private List<SlurmWord> turn() {
+    private List<Snapshot> turn() {
         now = now.plusSeconds(60);
-        List<SlurmWord> sent = new ArrayList<>();
+        List<Snapshot> sent = new ArrayList<>();
         poller.turn(records -> records.forEach(record -> sent.add(PollJson.read(record, "default"))), () -> false);
         return sent;
     }

@@ -8,14 +8,14 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import io.slurmcoroner.connectors.broker.EmbeddedBroker;
-import io.slurmcoroner.connectors.files.ReadOptions;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicSetup;
 import io.slurmcoroner.connectors.support.ShippedLines;
 import io.slurmcoroner.connectors.support.TestBroker;
-import io.slurmcoroner.engine.Failure;
-import io.slurmcoroner.engine.envelope.RawLine;
-import io.slurmcoroner.engine.parse.ParseOptions;
+import io.slurmcoroner.input.Failure;
+import io.slurmcoroner.input.envelope.RawLine;
+import io.slurmcoroner.input.files.ReadOptions;
+import io.slurmcoroner.input.parse.ParseOptions;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;

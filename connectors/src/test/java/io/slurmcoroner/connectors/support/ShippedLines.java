@@ -2,12 +2,12 @@ package io.slurmcoroner.connectors.support;
 
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicReader;
-import io.slurmcoroner.engine.envelope.Carrier;
-import io.slurmcoroner.engine.envelope.Decoded;
-import io.slurmcoroner.engine.envelope.EnvelopeDecoder;
-import io.slurmcoroner.engine.envelope.EnvelopeOptions;
-import io.slurmcoroner.engine.envelope.LineSieve;
-import io.slurmcoroner.engine.envelope.RawLine;
+import io.slurmcoroner.input.envelope.Carrier;
+import io.slurmcoroner.input.envelope.Decoded;
+import io.slurmcoroner.input.envelope.EnvelopeDecoder;
+import io.slurmcoroner.input.envelope.EnvelopeOptions;
+import io.slurmcoroner.input.envelope.LineSieve;
+import io.slurmcoroner.input.envelope.RawLine;
 import java.util.ArrayList;
 import java.util.List;
 

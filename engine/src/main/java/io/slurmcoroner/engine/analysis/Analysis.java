@@ -2,11 +2,11 @@ package io.slurmcoroner.engine.analysis;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.facts.ClusterFact;
-import io.slurmcoroner.engine.notes.OperatorNote;
-import io.slurmcoroner.engine.poll.SlurmWord;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.state.HeapState;
+import io.slurmcoroner.input.facts.ClusterFact;
+import io.slurmcoroner.input.notes.OperatorNote;
+import io.slurmcoroner.input.snapshot.Snapshot;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +17,7 @@ public final class Analysis {
     private final Findings findings;
     private final LocalStages stages;
     private final Instant now;
-    private final List<SlurmWord> undated = new ArrayList<>();
+    private final List<Snapshot> undated = new ArrayList<>();
     private long latest;
 
     /** All lines count as having arrived at this time, so none expires. */
@@ -46,13 +46,13 @@ public final class Analysis {
         }
     }
 
-    public void accept(SlurmWord word) {
-        if (word.at() == SlurmWord.UNDATED) {
-            undated.add(word);
-            word.nodes().forEach(nodes -> latest = Math.max(latest, requireNonNullElse(nodes.reasonAt(), 0L)));
+    public void accept(Snapshot snapshot) {
+        if (snapshot.at() == Snapshot.UNDATED) {
+            undated.add(snapshot);
+            snapshot.nodes().forEach(nodes -> latest = Math.max(latest, requireNonNullElse(nodes.reasonAt(), 0L)));
         } else {
-            stages.add(word);
-            latest = Math.max(latest, word.at());
+            stages.add(snapshot);
+            latest = Math.max(latest, snapshot.at());
         }
     }
 
@@ -62,12 +62,12 @@ public final class Analysis {
 
     public Findings finish() {
         // Just after all else that was given: the time of this run would change the answer from day to day.
-        for (SlurmWord word : undated) {
+        for (Snapshot snapshot : undated) {
             stages.addUndated(
-                    word,
+                    snapshot,
                     latest == 0
                             ? now.toEpochMilli()
-                            : latest + stages.rulesOf(word.cluster()).neighbour() + 1);
+                            : latest + stages.rulesOf(snapshot.cluster()).neighbour() + 1);
         }
         undated.clear();
         stages.finish();

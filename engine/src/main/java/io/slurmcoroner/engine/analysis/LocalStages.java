@@ -1,18 +1,18 @@
 package io.slurmcoroner.engine.analysis;
 
 import io.slurmcoroner.engine.correlate.Correlator;
-import io.slurmcoroner.engine.facts.ClusterFact;
 import io.slurmcoroner.engine.hop.HopBatches;
 import io.slurmcoroner.engine.hop.Router;
 import io.slurmcoroner.engine.hop.ToCorrelate;
 import io.slurmcoroner.engine.hop.ToSessionize;
-import io.slurmcoroner.engine.notes.OperatorNote;
-import io.slurmcoroner.engine.poll.SlurmWord;
 import io.slurmcoroner.engine.publish.Outbox;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.sessionize.Sessionizer;
 import io.slurmcoroner.engine.state.Stage;
 import io.slurmcoroner.engine.state.State;
+import io.slurmcoroner.input.facts.ClusterFact;
+import io.slurmcoroner.input.notes.OperatorNote;
+import io.slurmcoroner.input.snapshot.Snapshot;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -58,13 +58,13 @@ public final class LocalStages {
         count();
     }
 
-    public void add(SlurmWord word) {
-        router.add(word);
+    public void add(Snapshot snapshot) {
+        router.add(snapshot);
         count();
     }
 
-    public void addUndated(SlurmWord word, long at) {
-        router.addUndated(word, at);
+    public void addUndated(Snapshot snapshot, long at) {
+        router.addUndated(snapshot, at);
         count();
     }
 

@@ -1,6 +1,5 @@
 package io.slurmcoroner.engine.correlate;
 
-import io.slurmcoroner.engine.notes.OperatorNote;
 import io.slurmcoroner.engine.publish.NoteRecords;
 import io.slurmcoroner.engine.publish.PatternRecord;
 import io.slurmcoroner.engine.rules.Ids;
@@ -9,6 +8,7 @@ import io.slurmcoroner.engine.rules.pattern.Series;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.input.notes.OperatorNote;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

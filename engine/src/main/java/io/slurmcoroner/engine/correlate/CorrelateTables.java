@@ -1,22 +1,22 @@
 package io.slurmcoroner.engine.correlate;
 
-import io.slurmcoroner.engine.facts.Fact;
 import io.slurmcoroner.engine.format.PackedFacts;
 import io.slurmcoroner.engine.hop.ToCorrelate;
-import io.slurmcoroner.engine.notes.OperatorNote;
 import io.slurmcoroner.engine.publish.Published;
 import io.slurmcoroner.engine.publish.Publisher;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.pattern.Member;
 import io.slurmcoroner.engine.rules.pattern.Series;
 import io.slurmcoroner.engine.rules.pattern.Slot;
-import io.slurmcoroner.engine.rules.said.Said;
+import io.slurmcoroner.engine.rules.snapshot.Said;
 import io.slurmcoroner.engine.state.Alarms;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.Expiry;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.State;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.notes.OperatorNote;
 import io.slurmcoroner.schemas.History;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Status;
@@ -33,7 +33,7 @@ final class CorrelateTables {
     final ClusterClock clock;
 
     /** By polls and notes. */
-    final ClusterClock wordClock;
+    final ClusterClock snapshotClock;
 
     final Polls polls = new Polls(this);
 
@@ -68,7 +68,7 @@ final class CorrelateTables {
     final Table<IncidentRow> incidents;
 
     /** Node, time. */
-    final Table<Said> nodeWords;
+    final Table<Said> nodeSnapshots;
 
     /** Series. */
     final Table<NodePolls.LastPoll> lastPolls;
@@ -83,7 +83,7 @@ final class CorrelateTables {
     final Table<DirtyKeys.Dirty> awaitingPoll;
 
     /** Name, time. */
-    final Table<Said> reservationWords;
+    final Table<Said> reservationSnapshots;
 
     /** Name, time, hash. */
     final Table<Fact> reservationLines;
@@ -119,7 +119,7 @@ final class CorrelateTables {
         Table<Alarms.LogClock> clocks = state.table('c', cluster, Alarms.LogClock.class);
         Alarms alarms = new Alarms(state.table('A', cluster, Alarms.Alarm.class));
         clock = new ClusterClock("", clocks, alarms, expiry);
-        wordClock = new ClusterClock("words", clocks, alarms, expiry);
+        snapshotClock = new ClusterClock("words", clocks, alarms, expiry);
         nodes = state.table('N', cluster, NodeAggregate.NodeRow.class);
         nodeLines = state.table('l', cluster, PackedFacts.Facts.class);
         starts = state.table('s', cluster, NodeStarts.Quarter.class);
@@ -133,12 +133,12 @@ final class CorrelateTables {
         cancels = state.table('u', cluster, Series.Cancel.class);
         series = state.table('U', cluster, CancelAggregate.SeriesRow.class);
         incidents = state.table('I', cluster, IncidentRow.class);
-        nodeWords = state.table('W', cluster, Said.class);
+        nodeSnapshots = state.table('W', cluster, Said.class);
         lastPolls = state.table('L', cluster, NodePolls.LastPoll.class);
         heard = state.table('F', cluster, NodePolls.Heard.class);
         pollHours = state.table('P', cluster, Polls.Hour.class);
         awaitingPoll = state.table('2', cluster, DirtyKeys.Dirty.class);
-        reservationWords = state.table('3', cluster, Said.class);
+        reservationSnapshots = state.table('3', cluster, Said.class);
         reservationLines = state.table('4', cluster, Fact.class);
         reservations = state.table('5', cluster, ReservationAggregate.Filed.class);
         maintenance = state.table('6', cluster, ReservationAggregate.Windows.class);
@@ -153,7 +153,7 @@ final class CorrelateTables {
 
     /** The time of the cluster's latest evidence of any kind, by which planned work begins and ends. */
     long evidenceTime() {
-        return Math.max(clock.time(), wordClock.time());
+        return Math.max(clock.time(), snapshotClock.time());
     }
 
     DirtyKeys.Id id(DirtyKeys.Subject subject, String name, long number) {

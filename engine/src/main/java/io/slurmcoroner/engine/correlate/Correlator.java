@@ -2,8 +2,6 @@ package io.slurmcoroner.engine.correlate;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.facts.Line;
 import io.slurmcoroner.engine.hop.ToCorrelate;
 import io.slurmcoroner.engine.publish.Outbox;
 import io.slurmcoroner.engine.publish.Publisher;
@@ -11,6 +9,8 @@ import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.Stage;
 import io.slurmcoroner.engine.state.State;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.facts.Line;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -85,7 +85,7 @@ public final class Correlator extends Stage<ToCorrelate, CorrelateTables> {
 
     private void heard(CorrelateTables tables, long at) {
         if (!Line.isAhead(at, state.time())) {
-            tables.wordClock.advance(at, waiting -> wake(tables, waiting));
+            tables.snapshotClock.advance(at, waiting -> wake(tables, waiting));
         }
     }
 

@@ -2,10 +2,6 @@ package io.slurmcoroner.engine.correlate;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.facts.Timing;
 import io.slurmcoroner.engine.hop.ToCorrelate;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.diagnosis.HostLines;
@@ -15,6 +11,10 @@ import io.slurmcoroner.engine.rules.outage.Starts;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Timing;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,8 +90,8 @@ final class NodeAggregate {
         }
     }
 
-    /** Slurm's word or a note has changed. Unless it can open an incident, it matters only to those that there are. */
-    void wordChanged(long from, boolean always) {
+    /** A snapshot or a note has changed. Unless it can open an incident, it matters only to those that there are. */
+    void snapshotChanged(long from, boolean always) {
         if (always || from - NodeSpan.margin(rules) <= row().busyUntil()) {
             changedAt(from - rules.neighbour(), NodeSpan.margin(rules));
         }
@@ -131,7 +131,7 @@ final class NodeAggregate {
             tables.clock.wakeAt(alarmAt, tables.id(DirtyKeys.Subject.NODE, node, 0));
         }
         if (result.planChangesAt() < Long.MAX_VALUE) {
-            Stream.of(tables.clock, tables.wordClock)
+            Stream.of(tables.clock, tables.snapshotClock)
                     .forEach(clock -> clock.wakeAt(result.planChangesAt(), tables.id(DirtyKeys.Subject.NODE, node, 0)));
         }
         result.keepEvidence();

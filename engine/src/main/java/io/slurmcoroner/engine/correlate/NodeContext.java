@@ -1,41 +1,42 @@
 package io.slurmcoroner.engine.correlate;
 
-import io.slurmcoroner.engine.notes.Silence;
 import io.slurmcoroner.engine.rules.outage.Closes;
-import io.slurmcoroner.engine.rules.outage.NodeWords;
+import io.slurmcoroner.engine.rules.outage.NodeSnapshots;
 import io.slurmcoroner.engine.rules.planned.Window;
-import io.slurmcoroner.engine.rules.said.Said;
-import io.slurmcoroner.engine.rules.said.Sayings;
+import io.slurmcoroner.engine.rules.snapshot.Said;
+import io.slurmcoroner.engine.rules.snapshot.SnapshotHistory;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.input.notes.Silence;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of one node beside its log: Slurm's word, its windows and its notes. It serves one evaluation. */
+/** What is known of one node beside its log: a snapshot, its windows and its notes. It serves one evaluation. */
 final class NodeContext {
-    final NodeWords words;
+    final NodeSnapshots snapshots;
     final Closes closes;
     final Notes notes;
 
     private final CorrelateTables tables;
     private final String node;
-    private final SaidRows said;
+    private final SnapshotRows said;
     private final List<Table.Row<Said>> rows;
-    private final Sayings sayings;
+    private final SnapshotHistory history;
     private @Nullable List<Window> windows;
 
     NodeContext(CorrelateTables tables, String node, long from) {
         this.tables = tables;
         this.node = node;
-        said = new SaidRows(tables, tables.nodeWords);
+        said = new SnapshotRows(tables, tables.nodeSnapshots);
         NodePolls.Heard heard = tables.heard.get(Key.NONE);
         rows = heard == null ? List.of() : said.from(node, from);
-        sayings = new Sayings(Table.values(rows), tables.polls);
+        history = new SnapshotHistory(Table.values(rows), tables.polls);
         notes = Notes.ofNode(tables, node);
         closes = new Closes(notes.all(), tables.rules);
-        words = new NodeWords(sayings, heard == null ? Long.MAX_VALUE : heard.firstPoll(), closes, tables.rules);
+        snapshots =
+                new NodeSnapshots(history, heard == null ? Long.MAX_VALUE : heard.firstPoll(), closes, tables.rules);
     }
 
     /** Its maintenance and its silences. */
@@ -60,6 +61,6 @@ final class NodeContext {
     void keep(long openFrom) {
         said.keep(rows, openFrom);
         notes.keep(openFrom);
-        tables.polls.await(tables.id(DirtyKeys.Subject.NODE, node, 0), sayings);
+        tables.polls.await(tables.id(DirtyKeys.Subject.NODE, node, 0), history);
     }
 }

@@ -1,12 +1,12 @@
 package io.slurmcoroner.engine.correlate;
 
-import io.slurmcoroner.engine.facts.Fact;
 import io.slurmcoroner.engine.format.PackedFacts;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.diagnosis.Nearby;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Status;
 import java.util.ArrayList;

@@ -2,7 +2,6 @@ package io.slurmcoroner.engine.correlate;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
 import io.slurmcoroner.engine.hop.ToCorrelate;
 import io.slurmcoroner.engine.publish.HangRecord;
 import io.slurmcoroner.engine.publish.NoteRecords;
@@ -23,6 +22,7 @@ import io.slurmcoroner.engine.rules.outage.Starts;
 import io.slurmcoroner.engine.rules.planned.Plan;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.ReasonClass;
 import java.util.ArrayList;
@@ -95,13 +95,13 @@ final class NodeEvaluation {
         long readFrom = lastInServiceBefore(contextFrom, near);
         context = new NodeContext(tables, node, readFrom);
         Outages resumed =
-                checkpoint == null || context.words.tellOfKillFailure() ? null : resume(readFrom, checkpoint, near);
+                checkpoint == null || context.snapshots.tellOfKillFailure() ? null : resume(readFrom, checkpoint, near);
         if (resumed == null) {
             pages.read(readFrom - rules.neighbour(), Long.MAX_VALUE);
         }
         lines = pages.all();
         outages = (resumed != null ? resumed : readOutages(readFrom, null))
-                .proved(context.words, new NodePast(tables, node));
+                .proved(context.snapshots, new NodePast(tables, node));
         applyRules();
     }
 
@@ -153,7 +153,7 @@ final class NodeEvaluation {
         return Outages.of(
                 node,
                 read,
-                context.words,
+                context.snapshots,
                 new Outages.Stretch(readFrom, checkpoint, pauseAt),
                 starts,
                 new Ids(tables.cluster),
@@ -162,7 +162,7 @@ final class NodeEvaluation {
 
     private void applyRules() {
         Endings endings =
-                new Endings(lines, outages, context.words, context.closes, starts, tables.clock.time(), rules);
+                new Endings(lines, outages, context.snapshots, context.closes, starts, tables.clock.time(), rules);
         List<Hang> logged = hangs.stream()
                 .map(Table.Row::value)
                 .sorted(Comparator.comparingLong(

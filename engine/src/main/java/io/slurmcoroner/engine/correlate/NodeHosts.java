@@ -1,6 +1,5 @@
 package io.slurmcoroner.engine.correlate;
 
-import io.slurmcoroner.engine.facts.Fact;
 import io.slurmcoroner.engine.format.PackedFacts;
 import io.slurmcoroner.engine.hop.ToCorrelate;
 import io.slurmcoroner.engine.rules.Evidence;
@@ -8,6 +7,7 @@ import io.slurmcoroner.engine.rules.diagnosis.HostLines;
 import io.slurmcoroner.engine.rules.hang.Hang;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.input.facts.Fact;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

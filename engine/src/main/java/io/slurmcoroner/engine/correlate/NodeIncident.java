@@ -2,7 +2,6 @@ package io.slurmcoroner.engine.correlate;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.diagnosis.Offences;
 import io.slurmcoroner.engine.rules.hang.Ending;
@@ -11,6 +10,7 @@ import io.slurmcoroner.engine.rules.kill.JobRun;
 import io.slurmcoroner.engine.rules.outage.NodeOutage;
 import io.slurmcoroner.engine.rules.pattern.Member;
 import io.slurmcoroner.engine.rules.planned.Plan;
+import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.schemas.Confidence;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;

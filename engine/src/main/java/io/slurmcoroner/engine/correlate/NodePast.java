@@ -1,12 +1,12 @@
 package io.slurmcoroner.engine.correlate;
 
-import io.slurmcoroner.engine.facts.Fact;
 import io.slurmcoroner.engine.format.PackedFacts;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.outage.ResumeProof;
 import io.slurmcoroner.engine.rules.outage.Starts;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.input.facts.Fact;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 

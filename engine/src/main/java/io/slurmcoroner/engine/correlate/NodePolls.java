@@ -3,33 +3,33 @@ package io.slurmcoroner.engine.correlate;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.facts.Line;
 import io.slurmcoroner.engine.hop.ToCorrelate;
-import io.slurmcoroner.engine.poll.NodeWord;
-import io.slurmcoroner.engine.rules.said.Said;
-import io.slurmcoroner.engine.rules.said.Sayings;
+import io.slurmcoroner.engine.rules.snapshot.Said;
+import io.slurmcoroner.engine.rules.snapshot.SnapshotHistory;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.facts.Line;
+import io.slurmcoroner.input.snapshot.NodeSnapshot;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Files Slurm's word on nodes. A poll that follows its predecessor costs only as much as it differs from it. */
+/** Files the snapshots of nodes. A poll that follows its predecessor costs only as much as it differs from it. */
 final class NodePolls {
 
     /**
-     * The latest word of a series.
+     * The latest snapshot of a series.
      *
      * @param filedUntil the expiry that the rows of all its nodes have at least
      */
-    record LastPoll(long at, List<NodeWord> nodes, long filedUntil) {}
+    record LastPoll(long at, List<NodeSnapshot> nodes, long filedUntil) {}
 
     /**
      * When Slurm has been heard.
      *
-     * @param firstPoll the greatest time there is while there are only undated words
+     * @param firstPoll the greatest time there is while there are only undated snapshots
      * @param previous the last time before the latest
      */
     record Heard(long firstPoll, long previous, long latest) {
@@ -45,17 +45,17 @@ final class NodePolls {
 
     private final CorrelateTables tables;
     private final ToCorrelate.NodesSaid said;
-    private final SaidRows rows;
+    private final SnapshotRows rows;
 
     NodePolls(CorrelateTables tables, ToCorrelate.NodesSaid said) {
         this.tables = tables;
         this.said = said;
-        rows = new SaidRows(tables, tables.nodeWords);
+        rows = new SnapshotRows(tables, tables.nodeSnapshots);
     }
 
-    /** The node's GPUs by the latest word that has them. */
+    /** The node's GPUs by the latest snapshot that has them. */
     static @Nullable Integer gpus(CorrelateTables tables, String node) {
-        Table.Row<Said> row = tables.nodeWords.find(
+        Table.Row<Said> row = tables.nodeSnapshots.find(
                 Key.of(node),
                 Long.MAX_VALUE,
                 Long.MIN_VALUE,
@@ -73,7 +73,7 @@ final class NodePolls {
         }
         LastPoll last = tables.lastPolls.get(Key.of(series));
         boolean newTime = tables.polls.add(
-                series, said.at(), (node, from) -> new NodeAggregate(tables, node).wordChanged(from, true));
+                series, said.at(), (node, from) -> new NodeAggregate(tables, node).snapshotChanged(from, true));
         boolean late = last != null && said.at() <= last.at();
         // Saved output or another series may have spoken of the same nodes in between.
         boolean follows = last != null
@@ -95,52 +95,53 @@ final class NodePolls {
         if (heard.firstPoll() < before.firstPoll() && before.firstPoll() != Long.MAX_VALUE) {
             // What that poll showed is no longer old news.
             for (Table.Row<NodeAggregate.NodeRow> node : tables.nodes.under(Key.NONE)) {
-                new NodeAggregate(tables, node.key().onlyName()).wordChanged(before.firstPoll(), false);
+                new NodeAggregate(tables, node.key().onlyName()).snapshotChanged(before.firstPoll(), false);
             }
         }
         return heard;
     }
 
-    private void fileNodes(List<NodeWord> lastNodes, boolean onlyChanges, boolean betweenPolls) {
-        Map<String, NodeWord> before = byNode(lastNodes);
-        byNode(said.nodes()).forEach((node, word) -> {
-            if (!word.equals(before.remove(node)) || !onlyChanges) {
-                put(node, word, betweenPolls);
+    private void fileNodes(List<NodeSnapshot> lastNodes, boolean onlyChanges, boolean betweenPolls) {
+        Map<String, NodeSnapshot> before = byNode(lastNodes);
+        byNode(said.nodes()).forEach((node, snapshot) -> {
+            if (!snapshot.equals(before.remove(node)) || !onlyChanges) {
+                put(node, snapshot, betweenPolls);
             }
         });
         before.keySet().forEach(node -> put(node, null, false));
     }
 
-    private static Map<String, NodeWord> byNode(List<NodeWord> words) {
-        Map<String, NodeWord> byNode = new LinkedHashMap<>();
-        for (NodeWord word : words) {
-            HostList.expand(word.nodes())
-                    .forEach(node -> byNode.merge(node, word.about(node), (one, other) -> one.isOut() ? one : other));
+    private static Map<String, NodeSnapshot> byNode(List<NodeSnapshot> snapshots) {
+        Map<String, NodeSnapshot> byNode = new LinkedHashMap<>();
+        for (NodeSnapshot snapshot : snapshots) {
+            HostList.expand(snapshot.nodes())
+                    .forEach(node ->
+                            byNode.merge(node, snapshot.about(node), (one, other) -> one.isOut() ? one : other));
         }
         return byNode;
     }
 
-    private void put(String node, @Nullable NodeWord word, boolean betweenPolls) {
+    private void put(String node, @Nullable NodeSnapshot snapshot, boolean betweenPolls) {
         NodeAggregate aggregate = new NodeAggregate(tables, node);
-        boolean newGpus = word != null
-                && word.gpus() != null
+        boolean newGpus = snapshot != null
+                && snapshot.gpus() != null
                 && aggregate.hasHadIncident()
-                && !word.gpus().equals(gpus(tables, node));
+                && !snapshot.gpus().equals(gpus(tables, node));
         // Saved output reaches the stream only as backfill.
         boolean historical = Line.isOld(said.at(), tables.time()) || (said.series() == null && said.watched());
-        boolean changed = rows.put(node, new Said(said.at(), said.series(), word, null, historical), said.series());
-        boolean out = changed && word != null && word.isOut();
+        boolean changed = rows.put(node, new Said(said.at(), said.series(), snapshot, null, historical), said.series());
+        boolean out = changed && snapshot != null && snapshot.isOut();
         if (out || ((changed || betweenPolls) && aggregate.hasHadIncident())) {
-            aggregate.wordChanged(changed && newGpus ? 0 : bearsOnFrom(node, word), out);
+            aggregate.snapshotChanged(changed && newGpus ? 0 : bearsOnFrom(node, snapshot), out);
         }
     }
 
-    /** A word bears on all since the one before it, and a node's first word on all since its reason's time. */
-    private long bearsOnFrom(String node, @Nullable NodeWord word) {
-        Said before = new Sayings(Table.values(rows.from(node, said.at())), tables.polls).before(said.at());
+    /** A snapshot bears on all since the one before it, and a node's first snapshot on all since its reason's time. */
+    private long bearsOnFrom(String node, @Nullable NodeSnapshot snapshot) {
+        Said before = new SnapshotHistory(Table.values(rows.from(node, said.at())), tables.polls).before(said.at());
         if (before != null) {
             return before.at();
         }
-        return word == null || word.reasonAt() == null ? said.at() : Math.min(said.at(), word.reasonAt());
+        return snapshot == null || snapshot.reasonAt() == null ? said.at() : Math.min(said.at(), snapshot.reasonAt());
     }
 }

@@ -1,9 +1,9 @@
 package io.slurmcoroner.engine.correlate;
 
-import io.slurmcoroner.engine.facts.Fact;
 import io.slurmcoroner.engine.rules.outage.Starts;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.input.facts.Fact;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

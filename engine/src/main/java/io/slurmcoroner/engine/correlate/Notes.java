@@ -3,12 +3,12 @@ package io.slurmcoroner.engine.correlate;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.notes.OperatorNote;
 import io.slurmcoroner.engine.rules.Ids;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.notes.OperatorNote;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -71,7 +71,7 @@ final class Notes {
         } else {
             String node = note.nodes() != null ? note.nodes() : ids.nodeIn(id);
             put(tables, node, note);
-            new NodeAggregate(tables, node).wordChanged(start, true);
+            new NodeAggregate(tables, node).snapshotChanged(start, true);
         }
     }
 

@@ -1,7 +1,7 @@
 package io.slurmcoroner.engine.correlate;
 
-import io.slurmcoroner.engine.rules.said.PollTimes;
-import io.slurmcoroner.engine.rules.said.Sayings;
+import io.slurmcoroner.engine.rules.snapshot.PollTimes;
+import io.slurmcoroner.engine.rules.snapshot.SnapshotHistory;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
@@ -73,8 +73,8 @@ final class Polls implements PollTimes {
     }
 
     /** Even a poll that changes nothing can tell that a line was the last word, or that it was not. */
-    void await(DirtyKeys.Id id, Sayings sayings) {
-        sayings.awaited().forEach((series, from) -> {
+    void await(DirtyKeys.Id id, SnapshotHistory history) {
+        history.awaited().forEach((series, from) -> {
             Key key = Key.of(series).and(id.name());
             DirtyKeys.Dirty old = tables.awaitingPoll.get(key);
             if (old == null || from < old.from()) {

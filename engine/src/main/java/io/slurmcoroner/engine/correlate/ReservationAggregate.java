@@ -3,17 +3,17 @@ package io.slurmcoroner.engine.correlate;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.facts.Fact;
 import io.slurmcoroner.engine.hop.ToCorrelate;
-import io.slurmcoroner.engine.poll.Reservation;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.planned.Maintenance;
 import io.slurmcoroner.engine.rules.planned.Window;
-import io.slurmcoroner.engine.rules.said.Said;
-import io.slurmcoroner.engine.rules.said.Sayings;
+import io.slurmcoroner.engine.rules.snapshot.Said;
+import io.slurmcoroner.engine.rules.snapshot.SnapshotHistory;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.snapshot.Reservation;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -69,7 +69,7 @@ final class ReservationAggregate {
     }
 
     private void add(Said said) {
-        SaidRows rows = new SaidRows(tables, tables.reservationWords);
+        SnapshotRows rows = new SnapshotRows(tables, tables.reservationSnapshots);
         if (rows.put(name, said, Maintenance.SERIES)) {
             if (!isKnown()) {
                 tables.reservations.put(key, new Filed(List.of()), tables.expiry.ofIncident(false));
@@ -96,11 +96,12 @@ final class ReservationAggregate {
 
     /** Returns the number of items that it read. */
     int evaluate() {
-        Sayings sayings = new Sayings(Table.values(tables.reservationWords.under(key)), tables.polls);
+        SnapshotHistory history =
+                new SnapshotHistory(Table.values(tables.reservationSnapshots.under(key)), tables.polls);
         List<Fact> lines =
                 Evidence.bounded(Table.values(tables.reservationLines.under(key)), kind -> LINES_AT_EACH_END);
-        List<Maintenance.Stretch> stretches = Maintenance.of(name, lines, sayings, tables.rules);
-        tables.polls.await(id(), sayings);
+        List<Maintenance.Stretch> stretches = Maintenance.of(name, lines, history, tables.rules);
+        tables.polls.await(id(), history);
         Filed filed = tables.reservations.get(key);
         if (filed == null && stretches.isEmpty()) {
             return lines.size();

@@ -1,6 +1,5 @@
 package io.slurmcoroner.engine.correlate;
 
-import io.slurmcoroner.engine.notes.OperatorNote;
 import io.slurmcoroner.engine.publish.NoteRecords;
 import io.slurmcoroner.engine.publish.PatternRecord;
 import io.slurmcoroner.engine.publish.Published;
@@ -13,6 +12,7 @@ import io.slurmcoroner.engine.rules.pattern.StormOdds;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.input.notes.OperatorNote;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.ReasonClass;
 import java.util.ArrayDeque;

@@ -3,7 +3,7 @@ package io.slurmcoroner.engine.explain;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.facts.Fact;
+import io.slurmcoroner.input.facts.Fact;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,6 +1,6 @@
 package io.slurmcoroner.engine.explain;
 
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.text.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -43,6 +43,6 @@ record CatalogueEntry(
         return Wording.NAME
                 .matcher(text)
                 .replaceAll(name ->
-                        Matcher.quoteReplacement(Words.shorten(values.getOrDefault(name.group(1), ""), LONGEST_VALUE)));
+                        Matcher.quoteReplacement(Text.shorten(values.getOrDefault(name.group(1), ""), LONGEST_VALUE)));
     }
 }

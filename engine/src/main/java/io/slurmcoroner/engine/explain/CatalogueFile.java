@@ -1,6 +1,6 @@
 package io.slurmcoroner.engine.explain;
 
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.ReasonClass;
 import java.util.ArrayList;
 import java.util.HashMap;

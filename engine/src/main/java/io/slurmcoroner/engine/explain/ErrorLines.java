@@ -1,9 +1,9 @@
 package io.slurmcoroner.engine.explain;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.facts.Line;
-import io.slurmcoroner.engine.facts.Source;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Line;
+import io.slurmcoroner.input.facts.Source;
 import io.slurmcoroner.schemas.TimelineEntry;
 import java.time.Instant;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package io.slurmcoroner.engine.explain;
 
-import io.slurmcoroner.engine.facts.Fact;
+import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.schemas.Explanation;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.slurmcoroner.engine.format;
 
-import io.slurmcoroner.engine.facts.Fact;
+import io.slurmcoroner.input.facts.Fact;
 import java.nio.ByteBuffer;
 import java.util.List;
 

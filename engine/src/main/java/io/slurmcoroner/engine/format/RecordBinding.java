@@ -2,7 +2,9 @@ package io.slurmcoroner.engine.format;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slurmcoroner.input.facts.StoredAs;
 import java.io.IOException;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.ParameterizedType;
@@ -10,6 +12,8 @@ import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,9 +87,20 @@ final class RecordBinding {
     private static RecordBinding ofEnum(Class<?> type) {
         List<String> names = new ArrayList<>();
         for (Object symbol : type.getEnumConstants()) {
-            names.add(((Enum<?>) symbol).name());
+            String name = ((Enum<?>) symbol).name();
+            try {
+                names.add(storedName(type.getField(name), name));
+            } catch (NoSuchFieldException e) {
+                throw new IllegalArgumentException(type + " is no enum", e);
+            }
         }
-        return new RecordBinding(Schema.createEnum(type.getSimpleName(), null, NAMESPACE, names), type);
+        return new RecordBinding(
+                Schema.createEnum(storedName(type, type.getSimpleName()), null, NAMESPACE, names), type);
+    }
+
+    private static String storedName(AnnotatedElement element, String name) {
+        StoredAs stored = element.getAnnotation(StoredAs.class);
+        return stored == null ? name : stored.value();
     }
 
     private static RecordBinding ofRecord(Class<?> type) {
@@ -97,7 +112,9 @@ final class RecordBinding {
             fields.add(new Schema.Field(components[i].getName(), parts[i].schema, null, parts[i].defaultValue()));
         }
         return new RecordBinding(
-                Schema.createRecord(type.getSimpleName(), null, NAMESPACE, false, fields), type, parts);
+                Schema.createRecord(storedName(type, type.getSimpleName()), null, NAMESPACE, false, fields),
+                type,
+                parts);
     }
 
     private static RecordBinding ofComponent(Type generic) {
@@ -110,6 +127,8 @@ final class RecordBinding {
             return of(type);
         }
         Class<?>[] types = type.isInterface() ? type.getPermittedSubclasses() : new Class<?>[] {type};
+        // The compiler chooses the order of a sealed type's subclasses, and the schema must not depend on it.
+        Arrays.sort(types, Comparator.comparing(each -> storedName(each, each.getSimpleName())));
         RecordBinding[] branches = new RecordBinding[types.length];
         List<Schema> schemas = new ArrayList<>(List.of(Schema.create(Schema.Type.NULL)));
         for (int i = 0; i < types.length; i++) {

@@ -1,6 +1,6 @@
 package io.slurmcoroner.engine.hop;
 
-import io.slurmcoroner.engine.facts.Fact;
+import io.slurmcoroner.input.facts.Fact;
 
 /**
  * What decides how long a job's lines are kept, so that nobody need decode them for that.

@@ -2,18 +2,18 @@ package io.slurmcoroner.engine.hop;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.ClusterFact;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.JobId;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.facts.Line;
-import io.slurmcoroner.engine.notes.OperatorNote;
-import io.slurmcoroner.engine.poll.SlurmConfig;
-import io.slurmcoroner.engine.poll.SlurmWord;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.diagnosis.ErrorBatch;
 import io.slurmcoroner.engine.rules.kill.Requests;
 import io.slurmcoroner.engine.rules.outage.Starts;
+import io.slurmcoroner.input.facts.ClusterFact;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.JobId;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Line;
+import io.slurmcoroner.input.notes.OperatorNote;
+import io.slurmcoroner.input.snapshot.SlurmConfig;
+import io.slurmcoroner.input.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -45,31 +45,33 @@ public final class Router {
         held++;
     }
 
-    /** The word must be dated. */
-    public void add(SlurmWord word) {
-        add(word, true);
+    /** The snapshot must be dated. */
+    public void add(Snapshot snapshot) {
+        add(snapshot, true);
     }
 
     /** For output that had no date, and counts as of this time. */
-    public void addUndated(SlurmWord word, long at) {
-        add(word.datedAt(at), false);
+    public void addUndated(Snapshot snapshot, long at) {
+        add(snapshot.datedAt(at), false);
     }
 
-    private void add(SlurmWord word, boolean watched) {
-        String cluster = word.cluster();
-        if (!word.config().equals(SlurmConfig.UNKNOWN)
-                || !word.users().isEmpty()
-                || !word.owners().isEmpty()) {
+    private void add(Snapshot snapshot, boolean watched) {
+        String cluster = snapshot.cluster();
+        if (!snapshot.config().equals(SlurmConfig.UNKNOWN)
+                || !snapshot.users().isEmpty()
+                || !snapshot.owners().isEmpty()) {
             out.addToEveryPartition(
-                    cluster, new ToSessionize.SlurmSays(word.at(), word.config(), word.users(), word.owners()));
+                    cluster,
+                    new ToSessionize.SlurmSays(snapshot.at(), snapshot.config(), snapshot.users(), snapshot.owners()));
         }
-        if (!word.nodes().isEmpty()) {
-            out.add(cluster, new ToCorrelate.NodesSaid(word.at(), word.series(), word.nodes(), watched));
+        if (!snapshot.nodes().isEmpty()) {
+            out.add(cluster, new ToCorrelate.NodesSaid(snapshot.at(), snapshot.series(), snapshot.nodes(), watched));
         }
-        if (word.listsAllReservations() || !word.reservations().isEmpty()) {
+        if (snapshot.listsAllReservations() || !snapshot.reservations().isEmpty()) {
             out.add(
                     cluster,
-                    new ToCorrelate.ReservationsSaid(word.at(), word.reservations(), word.listsAllReservations()));
+                    new ToCorrelate.ReservationsSaid(
+                            snapshot.at(), snapshot.reservations(), snapshot.listsAllReservations()));
         }
         held++;
     }

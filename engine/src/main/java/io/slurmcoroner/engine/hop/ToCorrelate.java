@@ -1,12 +1,12 @@
 package io.slurmcoroner.engine.hop;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.notes.OperatorNote;
-import io.slurmcoroner.engine.poll.NodeWord;
-import io.slurmcoroner.engine.poll.Reservation;
 import io.slurmcoroner.engine.rules.hang.Hang;
 import io.slurmcoroner.engine.rules.outage.Starts;
 import io.slurmcoroner.engine.rules.pattern.Series;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.notes.OperatorNote;
+import io.slurmcoroner.input.snapshot.NodeSnapshot;
+import io.slurmcoroner.input.snapshot.Reservation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -42,11 +42,12 @@ public sealed interface ToCorrelate {
     record CancelGone(Series.Cancel cancel) implements ToCorrelate {}
 
     /**
-     * What Slurm itself has said of nodes, as in {@link SlurmWord}.
+     * What Slurm itself has said of nodes, as in {@link Snapshot}.
      *
      * @param watched false for undated output, which somebody has pasted to ask about just these nodes: it is no old news
      */
-    record NodesSaid(long at, @Nullable String series, List<NodeWord> nodes, boolean watched) implements ToCorrelate {}
+    record NodesSaid(long at, @Nullable String series, List<NodeSnapshot> nodes, boolean watched)
+            implements ToCorrelate {}
 
     /** The same of reservations. */
     record ReservationsSaid(long at, List<Reservation> reservations, boolean listsAll) implements ToCorrelate {}

@@ -1,13 +1,13 @@
 package io.slurmcoroner.engine.hop;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.JobId;
 import io.slurmcoroner.engine.format.PackedFacts;
-import io.slurmcoroner.engine.poll.JobOwner;
-import io.slurmcoroner.engine.poll.SlurmConfig;
-import io.slurmcoroner.engine.poll.UserName;
 import io.slurmcoroner.engine.rules.kill.Kill;
 import io.slurmcoroner.engine.rules.kill.Requests;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.JobId;
+import io.slurmcoroner.input.snapshot.JobOwner;
+import io.slurmcoroner.input.snapshot.SlurmConfig;
+import io.slurmcoroner.input.snapshot.UserName;
 import java.util.List;
 
 /** Evidence for a job, a name in cancel requests, or a host: from Decode, or from another of those three. */

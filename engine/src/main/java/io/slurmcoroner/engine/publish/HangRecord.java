@@ -2,9 +2,6 @@ package io.slurmcoroner.engine.publish;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Details;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.diagnosis.Clue;
@@ -14,9 +11,11 @@ import io.slurmcoroner.engine.rules.hang.Hang;
 import io.slurmcoroner.engine.rules.hang.Hangs;
 import io.slurmcoroner.engine.rules.hang.NodeHang;
 import io.slurmcoroner.engine.rules.outage.NodeOutage;
-import io.slurmcoroner.engine.rules.outage.Reason;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
 import io.slurmcoroner.engine.rules.sequence.Sequences;
+import io.slurmcoroner.input.facts.Details;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.schemas.Confidence;
 import io.slurmcoroner.schemas.Hint;
 import io.slurmcoroner.schemas.Incident;
@@ -78,7 +77,7 @@ public final class HangRecord {
 
     private static @Nullable Fact endedBy(NodeHang joined) {
         Ending ending = joined.ending();
-        if (ending instanceof Ending.ByLine by && !by.line().is(Kind.NODE_WORD)) {
+        if (ending instanceof Ending.ByLine by && !by.line().is(Kind.NODE_SNAPSHOT)) {
             return by.line();
         }
         return ending != null && joined.isUnkillable() && joined.outage() != null
@@ -127,8 +126,7 @@ public final class HangRecord {
         NodeOutage outage = joined.outage();
         if (outage != null) {
             // Another job's kill failure in the same outage is that job's evidence.
-            lines.addAll(
-                    Evidence.all(outage.lines(), fact -> !Reason.isKillFailure(fact) || fact.equals(outage.opener())));
+            lines.addAll(Evidence.all(outage.lines(), fact -> !fact.isKillFailure() || fact.equals(outage.opener())));
         }
         if (joined.ending() instanceof Ending.ByLine by) {
             lines.add(by.line());

@@ -2,8 +2,6 @@ package io.slurmcoroner.engine.publish;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.diagnosis.Clue;
@@ -12,9 +10,11 @@ import io.slurmcoroner.engine.rules.hang.Hang;
 import io.slurmcoroner.engine.rules.hang.NodeHang;
 import io.slurmcoroner.engine.rules.outage.NodeOutage;
 import io.slurmcoroner.engine.rules.outage.NodeStates;
-import io.slurmcoroner.engine.words.Causes;
-import io.slurmcoroner.engine.words.Terms;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.engine.text.Causes;
+import io.slurmcoroner.engine.text.Terms;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Confidence;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.TriggerKind;
@@ -56,7 +56,7 @@ final class HangSummary {
         Hang hang = joined.hang();
         if (hang == null) {
             Fact failure = joined.failures().get(0);
-            return (failure.is(Kind.NODE_WORD) ? "Slurm gives the reason \"" : "the controller logged \"")
+            return (failure.is(Kind.NODE_SNAPSHOT) ? "Slurm gives the reason \"" : "the controller logged \"")
                     + failure.message().text() + "\", and no line names the job";
         }
         String subject = subject(joined, hang);
@@ -80,7 +80,7 @@ final class HangSummary {
         return subject + " outlived " + Phrases.kill(hang.cause(), hang.job())
                 + (measured
                         ? " by "
-                                + Words.duration(
+                                + Text.duration(
                                         end.at() - requireNonNull(killed).at())
                         : "");
     }
@@ -90,7 +90,7 @@ final class HangSummary {
         String after = " after " + Phrases.kill(hang.cause(), hang.job());
         if (joined.confidence() == Confidence.suspected) {
             return node + " may have a stuck step: " + subject(joined, hang) + " had not logged done "
-                    + Words.duration(rules.patience()) + after;
+                    + Text.duration(rules.patience()) + after;
         }
         return node + (joined.ending() == null ? " is" : " was") + " stuck in COMPLETING: " + subject(joined, hang)
                 + " did not end" + (hang.cause().kind() == TriggerKind.unknown ? "" : after);
@@ -105,7 +105,7 @@ final class HangSummary {
         if (steps.size() > NAMED_STEPS) {
             return steps.size() + " steps of " + job;
         }
-        return steps.stream().map(Words::step).collect(Collectors.joining(" and ")) + " of " + job;
+        return steps.stream().map(Text::step).collect(Collectors.joining(" and ")) + " of " + job;
     }
 
     private static String ending(NodeHang joined, Rules rules) {
@@ -119,7 +119,9 @@ final class HangSummary {
         }
         if (ending instanceof Ending.ByLine by) {
             if (joined.isUnkillable()) {
-                return by.line().is(Kind.NODE_WORD) ? Phrases.BACK_BY_WORD : "; the node was later put back in service";
+                return by.line().is(Kind.NODE_SNAPSHOT)
+                        ? Phrases.BACK_BY_SNAPSHOT
+                        : "; the node was later put back in service";
             }
             return NodeStates.goesDown(by.line()) ? "; released when the node went down" : "; it has since ended";
         }
@@ -127,7 +129,7 @@ final class HangSummary {
             return Phrases.backBy(by.start());
         }
         if (ending instanceof Ending.BySilence) {
-            return "; taken as over after " + Words.duration(rules.silence()) + " with no further sign of it";
+            return "; taken as over after " + Text.duration(rules.silence()) + " with no further sign of it";
         }
         return ending == null ? "" : "; the job has since started again";
     }

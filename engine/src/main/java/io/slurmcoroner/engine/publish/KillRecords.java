@@ -3,18 +3,17 @@ package io.slurmcoroner.engine.publish;
 import static java.util.Objects.requireNonNull;
 
 import io.slurmcoroner.engine.explain.ExplainedLine;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.facts.Line;
-import io.slurmcoroner.engine.facts.Message;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.kill.Kill;
 import io.slurmcoroner.engine.rules.kill.KillCause;
 import io.slurmcoroner.engine.rules.kill.Requests;
-import io.slurmcoroner.engine.rules.outage.Reason;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Line;
+import io.slurmcoroner.input.facts.Message;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.RefusedCancel;
@@ -74,7 +73,7 @@ public final class KillRecords {
                 0L,
                 Status.resolved,
                 cluster,
-                Words.shorten(requireNonNull(refusal.line().message().target()), Line.MAX_TEXT),
+                Text.shorten(requireNonNull(refusal.line().message().target()), Line.MAX_TEXT),
                 refusal.uid(),
                 Parts.time(refusal.line()),
                 refusal.error(),
@@ -103,7 +102,7 @@ public final class KillRecords {
             case job_end -> "ended by itself";
             case unknown -> cause.line() == null ? "was killed, and no line says why" : "was killed";
         };
-        return what + (cause.detail() == null ? "" : " (" + Words.shorten(cause.detail(), 160) + ")");
+        return what + (cause.detail() == null ? "" : " (" + Text.shorten(cause.detail(), 160) + ")");
     }
 
     private static String age(Kill kill) {
@@ -112,7 +111,7 @@ public final class KillRecords {
         boolean known = start != null && end != null && start.timed() && end.timed() && end.at() >= start.at();
         return known && kill.cause().kind() != TriggerKind.unknown
                 ? " after "
-                        + Words.duration(
+                        + Text.duration(
                                 requireNonNull(end).at() - requireNonNull(start).at())
                 : "";
     }
@@ -125,7 +124,7 @@ public final class KillRecords {
         if (failed != null) {
             return "; Slurm gave up on " + where(failed);
         }
-        Fact failure = Evidence.first(kill.lines(), Reason::isKillFailure);
+        Fact failure = Evidence.first(kill.lines(), Fact::isKillFailure);
         if (failure != null) {
             return "; the kill failed on " + failure.message().nodes();
         }
@@ -136,10 +135,10 @@ public final class KillRecords {
         Long took = slowest.millisToEnd();
         return took == null
                 ? "; " + where(slowest) + " has not logged its end"
-                : "; its slowest step ended in " + (took < 1000 ? "under a second" : Words.duration(took));
+                : "; its slowest step ended in " + (took < 1000 ? "under a second" : Text.duration(took));
     }
 
     private static String where(Sequence sequence) {
-        return Words.step(sequence.step()) + (sequence.node().isEmpty() ? "" : " on " + sequence.node());
+        return Text.step(sequence.step()) + (sequence.node().isEmpty() ? "" : " on " + sequence.node());
     }
 }

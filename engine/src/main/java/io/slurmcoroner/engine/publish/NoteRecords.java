@@ -1,6 +1,6 @@
 package io.slurmcoroner.engine.publish;
 
-import io.slurmcoroner.engine.notes.OperatorNote;
+import io.slurmcoroner.input.notes.OperatorNote;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Note;
 import io.slurmcoroner.schemas.Status;

@@ -1,17 +1,17 @@
 package io.slurmcoroner.engine.publish;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.JobId;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.facts.Line;
 import io.slurmcoroner.engine.rules.outage.Holder;
 import io.slurmcoroner.engine.rules.outage.Latest;
 import io.slurmcoroner.engine.rules.outage.NodeOutage;
 import io.slurmcoroner.engine.rules.outage.Reason;
 import io.slurmcoroner.engine.rules.planned.Plan;
 import io.slurmcoroner.engine.rules.planned.Window;
-import io.slurmcoroner.engine.words.Terms;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.engine.text.Terms;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.JobId;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Line;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
@@ -60,7 +60,7 @@ public final class OutageRecord {
         Fact end = outage.returnLine();
         Fact ending = outage.endedBy();
         boolean proved =
-                outage.opener().timed() && (outage.provenBack() != null || (end != null && end.is(Kind.NODE_WORD)));
+                outage.opener().timed() && (outage.provenBack() != null || (end != null && end.is(Kind.NODE_SNAPSHOT)));
         Holder holder = outage.holder();
         incident.setOutage(new Outage(
                 outage.id(),
@@ -87,7 +87,7 @@ public final class OutageRecord {
     }
 
     private static @Nullable String text(@Nullable Reason reason) {
-        return reason == null || reason.text().isEmpty() ? null : Words.shorten(reason.text(), Line.MAX_TEXT);
+        return reason == null || reason.text().isEmpty() ? null : Text.shorten(reason.text(), Line.MAX_TEXT);
     }
 
     private static @Nullable Instant instant(@Nullable Long time) {
@@ -107,7 +107,7 @@ public final class OutageRecord {
         JobId job = reason.line().message().job();
         String ofJob = job == null ? "" : " of job " + job.display();
         String quoted = Phrases.quoted(reason);
-        if (reason.line().is(Kind.NODE_REASON_SET) || reason.line().is(Kind.NODE_WORD)) {
+        if (reason.line().is(Kind.NODE_REASON_SET) || reason.line().is(Kind.NODE_SNAPSHOT)) {
             return quoted;
         }
         return switch (reason.reasonClass()) {

@@ -2,18 +2,18 @@ package io.slurmcoroner.engine.publish;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Details;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.facts.Line;
-import io.slurmcoroner.engine.facts.Timing;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.kill.JobRun;
 import io.slurmcoroner.engine.rules.kill.KillCause;
 import io.slurmcoroner.engine.rules.outage.Starts;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
+import io.slurmcoroner.input.facts.Details;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Line;
+import io.slurmcoroner.input.facts.Timing;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Confidence;
 import io.slurmcoroner.schemas.Incident;

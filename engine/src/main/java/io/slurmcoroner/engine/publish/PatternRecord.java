@@ -2,13 +2,13 @@ package io.slurmcoroner.engine.publish;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.pattern.Member;
 import io.slurmcoroner.engine.rules.pattern.Series;
 import io.slurmcoroner.engine.rules.pattern.Storm;
-import io.slurmcoroner.engine.words.Terms;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.engine.text.Terms;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Hint;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
@@ -79,8 +79,8 @@ public final class PatternRecord {
         List<Member> members = storm.members();
         long span = members.get(members.size() - 1).startedAt() - members.get(0).startedAt();
         String nodes =
-                Words.count(incident.getNodeCount(), "node") + " (" + Words.shorten(incident.getHostlist(), 60) + ")";
-        String when = (span < 1000 ? " at once" : " within " + Words.duration(span) + " of each other")
+                Text.count(incident.getNodeCount(), "node") + " (" + Text.shorten(incident.getHostlist(), 60) + ")";
+        String when = (span < 1000 ? " at once" : " within " + Text.duration(span) + " of each other")
                 + usual(storm.usualPerYear() / 365.0);
         Members size = incident.getMembers();
         String state = size.getOpen() == 0
@@ -96,13 +96,13 @@ public final class PatternRecord {
                 ", all of " + Phrases.job(requireNonNull(members.get(0).job()));
             case one_user -> {
                 String owner = Phrases.owner(requireNonNull(members.get(0).job()));
-                yield ", in " + Words.count(size.getJobs(), "job") + " of " + (owner.isEmpty() ? "one user" : owner);
+                yield ", in " + Text.count(size.getJobs(), "job") + " of " + (owner.isEmpty() ? "one user" : owner);
             }
             case shared ->
                 size.getJobs() == 0
                         ? ""
-                        : ", in " + Words.count(size.getJobs(), "job")
-                                + (size.getUsers() == 0 ? "" : " of " + Words.count(size.getUsers(), "user"));
+                        : ", in " + Text.count(size.getJobs(), "job")
+                                + (size.getUsers() == 0 ? "" : " of " + Text.count(size.getUsers(), "user"));
         };
         String cause = hints.isEmpty()
                 ? "cause unknown"
@@ -117,7 +117,7 @@ public final class PatternRecord {
         }
         return ", where this cluster has about "
                 + (perDay >= 1
-                        ? Words.number(Math.round(perDay)) + " a day"
+                        ? Text.number(Math.round(perDay)) + " a day"
                         : Math.max(1, Math.round(7 * perDay)) + " a week");
     }
 
@@ -138,7 +138,7 @@ public final class PatternRecord {
                 null,
                 Parts.capped(jobs, MAX_JOB_IDS, "job_ids", incident.getTruncated())));
         incident.setSummary(
-                cancels.size() + " jobs in a row were each cancelled about " + Words.duration(series.typicalAge())
+                cancels.size() + " jobs in a row were each cancelled about " + Text.duration(series.typicalAge())
                         + " after they started, at the request of a client running as uid " + series.uid()
                         + "; the scheduler never sends such requests"
                         + (open ? "" : "; there has been none since"));

@@ -2,24 +2,24 @@ package io.slurmcoroner.engine.publish;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.kill.JobRun;
 import io.slurmcoroner.engine.rules.kill.KillCause;
 import io.slurmcoroner.engine.rules.outage.NodeOutage;
 import io.slurmcoroner.engine.rules.outage.Reason;
 import io.slurmcoroner.engine.rules.outage.Starts;
 import io.slurmcoroner.engine.rules.planned.Window;
-import io.slurmcoroner.engine.words.Causes;
-import io.slurmcoroner.engine.words.Triggers;
-import io.slurmcoroner.engine.words.Users;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.engine.text.Causes;
+import io.slurmcoroner.engine.text.Triggers;
+import io.slurmcoroner.engine.text.Users;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Cause;
 import org.jspecify.annotations.Nullable;
 
 /** The pieces of a summary. A guess is always worded as one. */
 final class Phrases {
-    static final String BACK_BY_WORD = "; in service again, says Slurm";
+    static final String BACK_BY_SNAPSHOT = "; in service again, says Slurm";
 
     private Phrases() {}
 
@@ -43,14 +43,14 @@ final class Phrases {
     }
 
     static String quoted(Reason reason) {
-        return "\"" + Words.shorten(reason.text(), 160) + "\"";
+        return "\"" + Text.shorten(reason.text(), 160) + "\"";
     }
 
     static String planned(@Nullable Window window) {
         if (window == null) {
             return "";
         }
-        String name = Words.shorten(String.valueOf(window.name()), 60);
+        String name = Text.shorten(String.valueOf(window.name()), 60);
         return switch (window.why()) {
             case MAINTENANCE -> "; planned, under the reservation " + name;
             case REBOOT -> "; planned, for a reboot";
@@ -59,7 +59,7 @@ final class Phrases {
     }
 
     static String closedBy(String operator) {
-        return "; closed by " + Words.shorten(operator, 60);
+        return "; closed by " + Text.shorten(operator, 60);
     }
 
     /** What has become of an outage since it opened, as a last clause; empty if nothing has. */
@@ -73,11 +73,11 @@ final class Phrases {
             return "; back in service"
                     + (line.timed() && outage.opener().timed()
                             ? " after "
-                                    + Words.duration(line.at() - outage.opener().at())
+                                    + Text.duration(line.at() - outage.opener().at())
                             : "");
         }
         if (!outage.isOpen()) {
-            return start == null ? BACK_BY_WORD : backBy(start);
+            return start == null ? BACK_BY_SNAPSHOT : backBy(start);
         }
         Reason first = outage.reason();
         Reason now = outage.course().latest().reason();

@@ -2,9 +2,9 @@ package io.slurmcoroner.engine.rules;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.facts.Timing;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Timing;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;

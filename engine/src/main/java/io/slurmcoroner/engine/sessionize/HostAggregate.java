@@ -2,8 +2,6 @@ package io.slurmcoroner.engine.sessionize;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.format.PackedFacts;
 import io.slurmcoroner.engine.hop.ToCorrelate;
 import io.slurmcoroner.engine.hop.ToSessionize;
@@ -13,6 +11,8 @@ import io.slurmcoroner.engine.rules.sequence.PidLines;
 import io.slurmcoroner.engine.state.Alarms;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

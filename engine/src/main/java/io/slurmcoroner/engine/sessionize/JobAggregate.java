@@ -3,8 +3,6 @@ package io.slurmcoroner.engine.sessionize;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.JobId;
 import io.slurmcoroner.engine.format.PackedFacts;
 import io.slurmcoroner.engine.hop.JobProgress;
 import io.slurmcoroner.engine.hop.ToCorrelate;
@@ -28,7 +26,9 @@ import io.slurmcoroner.engine.rules.sequence.Sequences;
 import io.slurmcoroner.engine.state.Expiry;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.JobId;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.KillRecord;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -212,7 +212,7 @@ final class JobAggregate {
         List<Table.Row<PackedFacts>> parts = new ArrayList<>();
         tables.jobParts.scan(key, key, false, part -> parts.add(part) && parts.size() <= MOST_PARTS);
         if (parts.size() > MOST_PARTS) {
-            throw new IllegalStateException("it has over " + Words.count(MOST_PARTS, "killed step"));
+            throw new IllegalStateException("it has over " + Text.count(MOST_PARTS, "killed step"));
         }
         return parts;
     }

@@ -2,8 +2,6 @@ package io.slurmcoroner.engine.sessionize;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.JobId;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.kill.Remarks;
@@ -11,6 +9,8 @@ import io.slurmcoroner.engine.rules.kill.Requests;
 import io.slurmcoroner.engine.rules.sequence.PidLines;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
 import io.slurmcoroner.engine.rules.sequence.Sequences;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.JobId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

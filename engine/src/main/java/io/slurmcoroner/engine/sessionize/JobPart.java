@@ -2,10 +2,6 @@ package io.slurmcoroner.engine.sessionize;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.facts.JobId;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.hang.Hangs;
@@ -16,6 +12,10 @@ import io.slurmcoroner.engine.rules.sequence.PidLines;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
 import io.slurmcoroner.engine.rules.sequence.Sequences;
 import io.slurmcoroner.engine.state.Key;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.facts.JobId;
+import io.slurmcoroner.input.facts.Kind;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,7 +60,7 @@ record JobPart(Type type, String place, String detail) {
                 add.accept(new JobPart(Type.REQUESTS, Requests.nameOf(fact), ""), fact);
                 continue;
             }
-            if (Remarks.isRemark(fact)) {
+            if (fact.isRemark()) {
                 add.accept(REMARKS, fact);
                 continue;
             }

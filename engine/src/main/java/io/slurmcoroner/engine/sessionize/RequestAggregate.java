@@ -2,8 +2,6 @@ package io.slurmcoroner.engine.sessionize;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.JobId;
 import io.slurmcoroner.engine.hop.JobProgress;
 import io.slurmcoroner.engine.hop.ToSessionize;
 import io.slurmcoroner.engine.publish.KillRecords;
@@ -14,7 +12,9 @@ import io.slurmcoroner.engine.rules.kill.JobRun;
 import io.slurmcoroner.engine.rules.kill.Kill;
 import io.slurmcoroner.engine.rules.kill.Requests;
 import io.slurmcoroner.engine.state.Key;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.JobId;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.RefusedCancel;
 import java.util.ArrayList;
@@ -108,7 +108,7 @@ final class RequestAggregate {
                 .map(refusal -> KillRecords.of(
                         tables.cluster,
                         ids.refusal(
-                                Words.shorten(name, 40).replaceAll("[^A-Za-z0-9_+.]", "-"),
+                                Text.shorten(name, 40).replaceAll("[^A-Za-z0-9_+.]", "-"),
                                 refusal.line().at()),
                         refusal))
                 .toList();

@@ -1,10 +1,10 @@
 package io.slurmcoroner.engine.sessionize;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.poll.SlurmConfig;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.kill.Kill;
 import io.slurmcoroner.engine.state.Key;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.snapshot.SlurmConfig;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -55,7 +55,7 @@ final class SlurmTimeouts {
         return matters;
     }
 
-    /** The rules for a job with these lines: Slurm's word at its kill, where no setting outranks it. */
+    /** The rules for a job with these lines: a snapshot at its kill, where no setting outranks it. */
     Rules rulesFor(List<Fact> lines) {
         List<Stated> all = all();
         if (all.isEmpty()) {

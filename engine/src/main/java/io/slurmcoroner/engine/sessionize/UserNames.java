@@ -1,14 +1,14 @@
 package io.slurmcoroner.engine.sessionize;
 
 import io.slurmcoroner.engine.hop.ToSessionize;
-import io.slurmcoroner.engine.poll.JobOwner;
-import io.slurmcoroner.engine.poll.UserName;
 import io.slurmcoroner.engine.rules.kill.JobRun;
 import io.slurmcoroner.engine.rules.kill.KillCause;
 import io.slurmcoroner.engine.rules.kill.Requests;
 import io.slurmcoroner.engine.rules.kill.Run;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.input.snapshot.JobOwner;
+import io.slurmcoroner.input.snapshot.UserName;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.slurmcoroner.engine.state;
 
 import io.slurmcoroner.engine.format.StateFailure;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.text.Text;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,7 @@ public abstract class Stage<I, T> {
 
     /** Names an item that could not be filed. */
     protected String describe(I item) {
-        return Words.shorten(item.toString(), 300);
+        return Text.shorten(item.toString(), 300);
     }
 
     /** Files a cluster's items, which arrive now. */

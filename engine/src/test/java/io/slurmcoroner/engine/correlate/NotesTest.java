@@ -5,9 +5,9 @@ import static io.slurmcoroner.engine.support.Polled.out;
 import static io.slurmcoroner.engine.support.Polled.poll;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.slurmcoroner.engine.notes.OperatorNote;
 import io.slurmcoroner.engine.support.Stages;
 import io.slurmcoroner.engine.support.Story;
+import io.slurmcoroner.input.notes.OperatorNote;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Note;

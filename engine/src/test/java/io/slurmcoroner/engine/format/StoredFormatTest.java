@@ -3,8 +3,8 @@ package io.slurmcoroner.engine.format;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.slurmcoroner.engine.facts.Fact;
 import io.slurmcoroner.engine.support.Story;
+import io.slurmcoroner.input.facts.Fact;
 import java.io.IOException;
 import java.util.List;
 import org.apache.avro.generic.GenericData;

@@ -3,13 +3,13 @@ package io.slurmcoroner.engine.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slurmcoroner.engine.analysis.Findings;
-import io.slurmcoroner.engine.facts.ClusterFact;
-import io.slurmcoroner.engine.facts.Fact;
 import io.slurmcoroner.engine.rules.diagnosis.ErrorBatch;
 import io.slurmcoroner.engine.support.Essence;
 import io.slurmcoroner.engine.support.Soup;
 import io.slurmcoroner.engine.support.Stages;
 import io.slurmcoroner.engine.support.Story;
+import io.slurmcoroner.input.facts.ClusterFact;
+import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.TimelineEntry;

@@ -53,7 +53,7 @@ class ResumeProofTest {
     }
 
     @Test
-    void soDoesSlurmsWord() {
+    void soDoesASnapshot() {
         assertMayResume(killFailure().says(poll(30, inService("a1"))).incident());
     }
 

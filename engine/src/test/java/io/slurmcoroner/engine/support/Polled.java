@@ -1,11 +1,11 @@
 package io.slurmcoroner.engine.support;
 
-import io.slurmcoroner.engine.notes.OperatorNote;
-import io.slurmcoroner.engine.poll.NodeWord;
-import io.slurmcoroner.engine.poll.Reservation;
-import io.slurmcoroner.engine.poll.SlurmConfig;
-import io.slurmcoroner.engine.poll.SlurmWord;
-import io.slurmcoroner.engine.poll.UserName;
+import io.slurmcoroner.input.notes.OperatorNote;
+import io.slurmcoroner.input.snapshot.NodeSnapshot;
+import io.slurmcoroner.input.snapshot.Reservation;
+import io.slurmcoroner.input.snapshot.SlurmConfig;
+import io.slurmcoroner.input.snapshot.Snapshot;
+import io.slurmcoroner.input.snapshot.UserName;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import java.util.List;
@@ -18,13 +18,13 @@ public final class Polled {
         return Story.at(seconds).toEpochMilli();
     }
 
-    public static NodeWord inService(String nodes) {
-        return NodeWord.inService(nodes, false, null);
+    public static NodeSnapshot inService(String nodes) {
+        return NodeSnapshot.inService(nodes, false, null);
     }
 
     /** The state is as scontrol prints it, such as {@code DOWN+DRAIN+REBOOT_ISSUED}. */
-    public static NodeWord out(String nodes, String state, String reason, double since) {
-        return new NodeWord(
+    public static NodeSnapshot out(String nodes, String state, String reason, double since) {
+        return new NodeSnapshot(
                 nodes,
                 state.contains("DOWN"),
                 state.contains("DRAIN"),
@@ -38,19 +38,19 @@ public final class Polled {
     }
 
     /** A record of {@code coroner poll}. */
-    public static SlurmWord poll(double seconds, NodeWord... nodes) {
-        return new SlurmWord(
+    public static Snapshot poll(double seconds, NodeSnapshot... nodes) {
+        return new Snapshot(
                 "lab", millis(seconds), "1/1", List.of(nodes), List.of(), false, SlurmConfig.UNKNOWN, List.of());
     }
 
     /** Saved output. */
-    public static SlurmWord saved(double seconds, NodeWord... nodes) {
-        return new SlurmWord(
+    public static Snapshot saved(double seconds, NodeSnapshot... nodes) {
+        return new Snapshot(
                 "lab", millis(seconds), null, List.of(nodes), List.of(), false, SlurmConfig.UNKNOWN, List.of());
     }
 
-    public static SlurmWord reservations(double seconds, Reservation... all) {
-        return new SlurmWord(
+    public static Snapshot reservations(double seconds, Reservation... all) {
+        return new Snapshot(
                 "lab", millis(seconds), "1/1", List.of(), List.of(all), true, SlurmConfig.UNKNOWN, List.of());
     }
 
@@ -58,8 +58,8 @@ public final class Polled {
         return new Reservation(name, nodes, millis(from), millis(until), maintenance);
     }
 
-    public static SlurmWord config(double seconds, int killWait, int unkillable, UserName... users) {
-        return new SlurmWord(
+    public static Snapshot config(double seconds, int killWait, int unkillable, UserName... users) {
+        return new Snapshot(
                 "lab",
                 millis(seconds),
                 "1/1",

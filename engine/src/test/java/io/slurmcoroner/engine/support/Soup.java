@@ -1,9 +1,9 @@
 package io.slurmcoroner.engine.support;
 
-import io.slurmcoroner.engine.facts.ClusterFact;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Line;
-import io.slurmcoroner.engine.facts.Timing;
+import io.slurmcoroner.input.facts.ClusterFact;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Line;
+import io.slurmcoroner.input.facts.Timing;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -2,7 +2,6 @@ package io.slurmcoroner.engine.support;
 
 import io.slurmcoroner.engine.analysis.Findings;
 import io.slurmcoroner.engine.correlate.Correlator;
-import io.slurmcoroner.engine.facts.ClusterFact;
 import io.slurmcoroner.engine.format.StoredFormat;
 import io.slurmcoroner.engine.hop.HopBatches;
 import io.slurmcoroner.engine.hop.Router;
@@ -14,6 +13,7 @@ import io.slurmcoroner.engine.sessionize.Sessionizer;
 import io.slurmcoroner.engine.state.EncodedState;
 import io.slurmcoroner.engine.state.Stage;
 import io.slurmcoroner.engine.state.State;
+import io.slurmcoroner.input.facts.ClusterFact;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.RefusedCancel;

@@ -5,15 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.slurmcoroner.engine.analysis.Analysis;
 import io.slurmcoroner.engine.analysis.Findings;
-import io.slurmcoroner.engine.envelope.RawLine;
-import io.slurmcoroner.engine.facts.ClusterFact;
 import io.slurmcoroner.engine.hop.Router;
-import io.slurmcoroner.engine.notes.OperatorNote;
-import io.slurmcoroner.engine.parse.LineParser;
-import io.slurmcoroner.engine.parse.ParseOptions;
-import io.slurmcoroner.engine.parse.Parsed;
-import io.slurmcoroner.engine.poll.SlurmWord;
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.input.envelope.RawLine;
+import io.slurmcoroner.input.facts.ClusterFact;
+import io.slurmcoroner.input.notes.OperatorNote;
+import io.slurmcoroner.input.parse.LineParser;
+import io.slurmcoroner.input.parse.ParseOptions;
+import io.slurmcoroner.input.parse.Parsed;
+import io.slurmcoroner.input.snapshot.Snapshot;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
 import java.io.IOException;
@@ -54,7 +54,7 @@ public final class Story {
     }
 
     private final List<Logged> lines = new ArrayList<>();
-    private final List<SlurmWord> words = new ArrayList<>();
+    private final List<Snapshot> snapshots = new ArrayList<>();
     private final List<OperatorNote> notes = new ArrayList<>();
     private Rules rules = Rules.DEFAULTS;
 
@@ -174,8 +174,8 @@ public final class Story {
         return this;
     }
 
-    public Story says(SlurmWord word) {
-        words.add(word);
+    public Story says(Snapshot snapshot) {
+        snapshots.add(snapshot);
         return this;
     }
 
@@ -188,7 +188,7 @@ public final class Story {
     public List<Consumer<Router>> routed() {
         List<Consumer<Router>> all = new ArrayList<>();
         facts().forEach(line -> all.add(router -> router.add(line)));
-        words.forEach(word -> all.add(router -> router.add(word)));
+        snapshots.forEach(snapshot -> all.add(router -> router.add(snapshot)));
         notes.forEach(note -> all.add(router -> router.add(note)));
         return all;
     }
@@ -225,7 +225,7 @@ public final class Story {
 
     private static Findings analyze(List<ClusterFact> lines, Rules rules, Story said) {
         Analysis analysis = new Analysis(name -> rules, NOW);
-        said.words.forEach(analysis::accept);
+        said.snapshots.forEach(analysis::accept);
         said.notes.forEach(analysis::accept);
         lines.forEach(analysis::accept);
         Findings findings = analysis.finish();

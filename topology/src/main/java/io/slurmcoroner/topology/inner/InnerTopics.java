@@ -2,7 +2,7 @@ package io.slurmcoroner.topology.inner;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.topology.stream.TopologyOptions;
 import java.time.Duration;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package io.slurmcoroner.topology.inner;
 
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.topology.stream.TopologyOptions;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -58,7 +58,7 @@ public final class InputOffsets {
             if (missed > 0 && !madeAgain.contains(partition.topic())) {
                 LOG.warn(
                         "Kafka deleted up to {} of {} before they were read; ship that time's logs again, and raise the topic's retention",
-                        Words.count(missed, "record"),
+                        Text.count(missed, "record"),
                         partition);
             }
         });

@@ -2,9 +2,9 @@ package io.slurmcoroner.topology.metrics;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.slurmcoroner.engine.facts.Line;
-import io.slurmcoroner.engine.facts.Source;
-import io.slurmcoroner.engine.facts.Timing;
+import io.slurmcoroner.input.facts.Line;
+import io.slurmcoroner.input.facts.Source;
+import io.slurmcoroner.input.facts.Timing;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,13 +1,12 @@
 package io.slurmcoroner.topology.service;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.topology.inner.InnerTopics;
 import io.slurmcoroner.topology.inner.InputOffsets;
 import io.slurmcoroner.topology.metrics.StreamMeters;
 import io.slurmcoroner.topology.stream.CoronerTopology;
 import io.slurmcoroner.topology.stream.TopologyOptions;
-import io.slurmcoroner.topology.upgrade.Upgrade;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -61,7 +60,6 @@ public final class RunningTopology implements AutoCloseable {
         StreamMeters meters = new StreamMeters(registry);
         try (InnerTopics inner = new InnerTopics(options.client(), topology)) {
             inner.requirePartitions(topology.hopTopic(CoronerTopology.TO_CORRELATE));
-            new Upgrade(topology, inner).run(options.stateDir().resolve("upgrade"), meters);
             new InputOffsets(topology, inner).check();
         }
         Properties properties = StreamsProperties.of(
@@ -72,9 +70,6 @@ public final class RunningTopology implements AutoCloseable {
                 options.client());
         try {
             KafkaStreams streams = new KafkaStreams(CoronerTopology.build(topology, meters, stores), properties);
-            if (Upgrade.holdsOldStores(options.stateDir().resolve(topology.applicationId()))) {
-                streams.cleanUp();
-            }
             RunningTopology running = new RunningTopology(options, streams, meters, kafkaAnswers, registry);
             running.gauges.register(registry, options.stateDir());
             streams.start();

@@ -1,18 +1,18 @@
 package io.slurmcoroner.topology.stream;
 
-import io.slurmcoroner.engine.envelope.Carrier;
-import io.slurmcoroner.engine.envelope.Decoded;
-import io.slurmcoroner.engine.envelope.EnvelopeDecoder;
-import io.slurmcoroner.engine.envelope.JobRecords;
-import io.slurmcoroner.engine.envelope.RawLine;
-import io.slurmcoroner.engine.facts.Line;
-import io.slurmcoroner.engine.notes.NoteJson;
-import io.slurmcoroner.engine.parse.DropReason;
-import io.slurmcoroner.engine.parse.LineParser;
-import io.slurmcoroner.engine.parse.Parsed;
-import io.slurmcoroner.engine.parse.Sieve;
-import io.slurmcoroner.engine.poll.PollJson;
-import io.slurmcoroner.engine.poll.SlurmWord;
+import io.slurmcoroner.input.envelope.Carrier;
+import io.slurmcoroner.input.envelope.Decoded;
+import io.slurmcoroner.input.envelope.EnvelopeDecoder;
+import io.slurmcoroner.input.envelope.JobRecords;
+import io.slurmcoroner.input.envelope.RawLine;
+import io.slurmcoroner.input.facts.Line;
+import io.slurmcoroner.input.notes.NoteJson;
+import io.slurmcoroner.input.parse.DropReason;
+import io.slurmcoroner.input.parse.LineParser;
+import io.slurmcoroner.input.parse.Parsed;
+import io.slurmcoroner.input.parse.Sieve;
+import io.slurmcoroner.input.snapshot.PollJson;
+import io.slurmcoroner.input.snapshot.Snapshot;
 import io.slurmcoroner.topology.metrics.StreamMeters;
 import java.time.Instant;
 import java.util.Map;
@@ -82,7 +82,7 @@ final class DecodeProcessor extends ContextualFixedKeyProcessor<byte[], byte[], 
     }
 
     /** A poll from the future would outrank every line until that time comes. */
-    private SlurmWord timely(SlurmWord poll) {
+    private Snapshot timely(Snapshot poll) {
         if (Line.isAhead(poll.at(), context().currentSystemTimeMs())) {
             throw new IllegalArgumentException("a poll that is dated ahead: set the clock of the host that polls");
         }

@@ -1,9 +1,9 @@
 package io.slurmcoroner.topology.stream;
 
-import io.slurmcoroner.engine.facts.ClusterFact;
 import io.slurmcoroner.engine.hop.Router;
-import io.slurmcoroner.engine.notes.OperatorNote;
-import io.slurmcoroner.engine.poll.SlurmWord;
+import io.slurmcoroner.input.facts.ClusterFact;
+import io.slurmcoroner.input.notes.OperatorNote;
+import io.slurmcoroner.input.snapshot.Snapshot;
 import io.slurmcoroner.schemas.DeadLetter;
 import io.slurmcoroner.topology.metrics.StreamMeters;
 import java.util.function.Consumer;
@@ -31,7 +31,7 @@ final class OpenBatch {
         grow(size);
     }
 
-    void add(SlurmWord poll, int size) {
+    void add(Snapshot poll, int size) {
         router.add(poll);
         grow(size);
     }

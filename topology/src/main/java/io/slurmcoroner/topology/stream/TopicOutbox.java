@@ -7,7 +7,7 @@ import io.slurmcoroner.engine.hop.ToCorrelate;
 import io.slurmcoroner.engine.hop.ToSessionize;
 import io.slurmcoroner.engine.publish.Outbox;
 import io.slurmcoroner.engine.state.EncodedState;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.DeadLetter;
 import io.slurmcoroner.schemas.Incident;
@@ -136,7 +136,7 @@ public final class TopicOutbox implements Outbox {
             addBatch(hop, partition, cluster, items.subList(items.size() / 2, items.size()), encode);
         } else if (bytes.length > EncodedState.MAX_ROW_BYTES) {
             failed(
-                    Words.shorten(items.get(0).toString(), 300) + " in cluster " + cluster,
+                    Text.shorten(items.get(0).toString(), 300) + " in cluster " + cluster,
                     new IllegalStateException("it is larger than " + EncodedState.MAX_ROW_BYTES + " bytes"));
         } else {
             meters.batchSent();

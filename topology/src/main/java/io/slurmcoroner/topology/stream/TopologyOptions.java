@@ -1,8 +1,8 @@
 package io.slurmcoroner.topology.stream;
 
-import io.slurmcoroner.engine.envelope.EnvelopeOptions;
-import io.slurmcoroner.engine.parse.ParseOptions;
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.input.envelope.EnvelopeOptions;
+import io.slurmcoroner.input.parse.ParseOptions;
 import io.slurmcoroner.schemas.SchemaIds;
 import io.slurmcoroner.schemas.Topics;
 import java.util.Objects;

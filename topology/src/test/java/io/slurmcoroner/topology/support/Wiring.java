@@ -1,8 +1,8 @@
 package io.slurmcoroner.topology.support;
 
-import io.slurmcoroner.engine.envelope.EnvelopeOptions;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.support.Story;
+import io.slurmcoroner.input.envelope.EnvelopeOptions;
 import io.slurmcoroner.schemas.Topics;
 import io.slurmcoroner.topology.stream.TopologyOptions;
 

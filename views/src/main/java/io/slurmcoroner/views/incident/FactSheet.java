@@ -2,10 +2,10 @@ package io.slurmcoroner.views.incident;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.words.Terms;
-import io.slurmcoroner.engine.words.Triggers;
-import io.slurmcoroner.engine.words.Users;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.engine.text.Terms;
+import io.slurmcoroner.engine.text.Triggers;
+import io.slurmcoroner.engine.text.Users;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.History;
 import io.slurmcoroner.schemas.HistoryWindow;
 import io.slurmcoroner.schemas.Incident;
@@ -80,7 +80,7 @@ public final class FactSheet {
         sheet.add("Job", sheet.job(kill.getJob()));
         sheet.addSequences(kill.getSequences(), kill.getSequenceCount(), true);
         if (kill.getCompletingSeconds() != null) {
-            sheet.add("Cleanup", "COMPLETING for " + Words.duration(kill.getCompletingSeconds() * 1000));
+            sheet.add("Cleanup", "COMPLETING for " + Text.duration(kill.getCompletingSeconds() * 1000));
         }
         kill.getExplanations().forEach(explanation -> sheet.add("Why", explanation.getText()));
         return sheet.facts;
@@ -104,21 +104,21 @@ public final class FactSheet {
     }
 
     private static String where(String hostlist, String cluster) {
-        return (hostlist.isEmpty() ? "" : Words.shorten(hostlist, LONGEST_HOSTLIST) + " in ") + "cluster " + cluster;
+        return (hostlist.isEmpty() ? "" : Text.shorten(hostlist, LONGEST_HOSTLIST) + " in ") + "cluster " + cluster;
     }
 
     private static String size(Incident incident) {
         Members members = incident.getMembers();
         if (incident.getKind() != IncidentKind.storm) {
-            return Words.count(members.getCount(), "kill");
+            return Text.count(members.getCount(), "kill");
         }
-        String text = Words.count(members.getCount(), "incident") + " on "
-                + Words.count(incident.getNodeCount(), "node") + ", " + Words.number(members.getOpen()) + " open";
+        String text = Text.count(members.getCount(), "incident") + " on " + Text.count(incident.getNodeCount(), "node")
+                + ", " + Text.number(members.getOpen()) + " open";
         if (members.getJobs() > 0) {
-            text += "; " + Words.count(members.getJobs(), "job");
+            text += "; " + Text.count(members.getJobs(), "job");
         }
         if (members.getUsers() > 0) {
-            text += " of " + Words.count(members.getUsers(), "user");
+            text += " of " + Text.count(members.getUsers(), "user");
         }
         return incident.getScope() == null ? text : text + "; " + Terms.of(incident.getScope());
     }
@@ -162,7 +162,7 @@ public final class FactSheet {
             add("Step", sequence.getStep() + node + ": " + sequence(sequence));
         }
         if (count > shown) {
-            add("Step", "and " + Words.number(count - shown) + " more");
+            add("Step", "and " + Text.number(count - shown) + " more");
         }
     }
 
@@ -177,7 +177,7 @@ public final class FactSheet {
             text.add("first kill line " + times.near(killed, day));
         }
         if (step.getSigkills() != null && step.getSigkills() > 0) {
-            text.add(Words.count(step.getSigkills(), "SIGKILL"));
+            text.add(Text.count(step.getSigkills(), "SIGKILL"));
         }
         if (gaveUp != null) {
             text.add("Slurm gave up " + after(killed, gaveUp));
@@ -239,9 +239,9 @@ public final class FactSheet {
     private static String history(History history) {
         HistoryWindow month = history.getLast28Days();
         return (history.getRepeatOffender() ? "repeat offender: " : "")
-                + Words.count(month.getIncidents(), "earlier incident") + " in 28 days ("
-                + (month.getJobs() == 0 ? "" : Words.count(month.getJobs(), "job") + ", ")
-                + (month.getUsers() == 0 ? "" : Words.count(month.getUsers(), "user") + ", ")
+                + Text.count(month.getIncidents(), "earlier incident") + " in 28 days ("
+                + (month.getJobs() == 0 ? "" : Text.count(month.getJobs(), "job") + ", ")
+                + (month.getUsers() == 0 ? "" : Text.count(month.getUsers(), "user") + ", ")
                 + history.getLast7Days().getIncidents() + " in the last 7)";
     }
 }

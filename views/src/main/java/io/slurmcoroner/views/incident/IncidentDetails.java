@@ -2,9 +2,9 @@ package io.slurmcoroner.views.incident;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.words.Causes;
-import io.slurmcoroner.engine.words.ShellWords;
-import io.slurmcoroner.engine.words.Terms;
+import io.slurmcoroner.engine.text.Causes;
+import io.slurmcoroner.engine.text.ShellText;
+import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Hint;
 import io.slurmcoroner.schemas.Incident;
@@ -58,7 +58,7 @@ public record IncidentDetails(
     public record NextStep(String reason, String check, String command) {}
 
     /**
-     * Words the record.
+     * Text the record.
      *
      * @param timeouts by cluster, for a record that does not hold its own
      */
@@ -135,7 +135,7 @@ public record IncidentDetails(
     public static List<NextStep> steps(Incident incident) {
         List<NextStep> actions = incident.getActions().stream()
                 .map(action -> new NextStep(
-                        action.getReason(), ShellWords.join(action.getCheck()), ShellWords.join(action.getCommand())))
+                        action.getReason(), ShellText.join(action.getCheck()), ShellText.join(action.getCommand())))
                 .toList();
         Stream<NextStep> advice = incident.getExplanations().stream()
                 .map(Explanation::getAdvice)

@@ -1,6 +1,6 @@
 package io.slurmcoroner.views.incident;
 
-import io.slurmcoroner.engine.words.ShellWords;
+import io.slurmcoroner.engine.text.ShellText;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Note;
 import io.slurmcoroner.schemas.Status;
@@ -22,13 +22,13 @@ public final class OperatorCommands {
         if (acknowledgement(incident).isEmpty()) {
             commands.add(new LabelledText(
                     "Say that you have it; reminders stop",
-                    ShellWords.join(List.of("coroner", "ack", incident.getId()))));
+                    ShellText.join(List.of("coroner", "ack", incident.getId()))));
         }
         String nodes = incident.getHostlist();
         if (!nodes.isEmpty() && nodes.length() <= LONGEST_HOSTLIST) {
             commands.add(new LabelledText(
                     "Mark work on " + (incident.getNodeCount() == 1 ? "the node" : "the nodes") + " as planned",
-                    ShellWords.join(
+                    ShellText.join(
                             List.of("coroner", "silence", nodes, "--for", "4h", "--cluster", incident.getCluster()))));
         }
         return commands;

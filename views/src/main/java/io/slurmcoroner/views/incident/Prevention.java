@@ -1,7 +1,7 @@
 package io.slurmcoroner.views.incident;
 
-import io.slurmcoroner.engine.words.Causes;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.engine.text.Causes;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Cause;
 import io.slurmcoroner.schemas.Hint;
 import io.slurmcoroner.schemas.Incident;
@@ -25,7 +25,7 @@ final class Prevention {
             whyKnown |= !Causes.isWhatIsStuck(hint.getCause());
             mayBeSlow |= hint.getCause() == Cause.filesystem || hint.getCause() == Cause.memory_pressure;
             if (hint.getCause() == Cause.filesystem && hint.getSubject() != null) {
-                steps.add("find out why " + Words.shorten(hint.getSubject(), 80)
+                steps.add("find out why " + Text.shorten(hint.getSubject(), 80)
                         + " stalled: no signal ends a process that waits for it");
             } else if (hint.getCause() == Cause.epilog) {
                 steps.add("put the epilog's slow commands under timeout(1), or set PrologEpilogTimeout");

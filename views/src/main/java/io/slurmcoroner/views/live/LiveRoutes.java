@@ -2,7 +2,7 @@ package io.slurmcoroner.views.live;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.views.model.IncidentStore;
@@ -10,13 +10,13 @@ import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
 import io.slurmcoroner.views.model.StoredIncident;
 import io.slurmcoroner.views.model.TimeRange;
-import io.slurmcoroner.views.page.ListQuery;
-import io.slurmcoroner.views.page.PageTemplate;
-import io.slurmcoroner.views.page.PageViews;
 import io.slurmcoroner.views.review.Review;
 import io.slurmcoroner.views.status.ClusterStatus;
 import io.slurmcoroner.views.status.NamedNode;
 import io.slurmcoroner.views.text.ViewJson;
+import io.slurmcoroner.views.web.ListQuery;
+import io.slurmcoroner.views.web.ViewTemplate;
+import io.slurmcoroner.views.web.WebViews;
 import java.io.StringWriter;
 import java.net.URI;
 import java.time.ZoneId;
@@ -38,12 +38,12 @@ final class LiveRoutes {
     private record IncidentPage(int total, @Nullable Integer nextOffset, List<Incident> incidents) {}
 
     private record FramedView(
-            PageViews.Frame frame, @Nullable Object view) {}
+            WebViews.Frame frame, @Nullable Object view) {}
 
     private final ReadModel model;
     private final ZoneId calendar;
     private final TimeParser times;
-    private final HttpReply page = new HttpReply(200, "text/html; charset=utf-8", PageTemplate.live());
+    private final HttpReply page = new HttpReply(200, "text/html; charset=utf-8", ViewTemplate.live());
 
     /** A pass over all incidents takes memory in proportion, so few run at once. What is out needs no pass. */
     private final Semaphore passes = new Semaphore(2, true);
@@ -128,7 +128,7 @@ final class LiveRoutes {
     }
 
     private HttpReply view(String name, QueryParameters query) {
-        PageViews views = new PageViews(model);
+        WebViews views = new WebViews(model);
         return switch (name) {
             case "out" -> framed(views, views.out());
             case "list" -> framed(views, pass(() -> views.list(listQuery(query))));
@@ -167,7 +167,7 @@ final class LiveRoutes {
                 query.number("rows", 0, MOST_ROWS));
     }
 
-    private static HttpReply framed(PageViews views, @Nullable Object view) {
+    private static HttpReply framed(WebViews views, @Nullable Object view) {
         StringWriter json = new StringWriter();
         ViewJson.forPages(new FramedView(views.frame(), view), json);
         return new HttpReply(200, HttpReply.JSON, json.toString());

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.views.model.ReadModel;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -2,7 +2,7 @@ package io.slurmcoroner.views.live;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Status;

@@ -7,7 +7,7 @@ public interface TimeParser {
     /**
      * Reads the value of one parameter.
      *
-     * @throws io.slurmcoroner.engine.Failure naming the parameter
+     * @throws io.slurmcoroner.input.Failure naming the parameter
      */
     Instant parse(String parameter, String text);
 }

@@ -1,7 +1,7 @@
 package io.slurmcoroner.views.model;
 
 import io.slurmcoroner.engine.feed.FeedState;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.views.text.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -65,7 +65,7 @@ record FeedGaps(Instant now, Duration quietAfter, Times times) {
 
     private void addArrivals(List<Coverage.Gap> gaps, FeedState.Arrivals arrivals, Set<String> clusters) {
         boolean watchedLongEnough = !arrivals.watchedSince().isAfter(now.minus(quietAfter));
-        String lately = "in the last " + Words.duration(quietAfter.toMillis());
+        String lately = "in the last " + Text.duration(quietAfter.toMillis());
         if (clusters.isEmpty() && watchedLongEnough) {
             gaps.add(new Coverage.Gap(true, "No log line has arrived " + lately + ". `coroner doctor` says more."));
         }
@@ -117,7 +117,7 @@ record FeedGaps(Instant now, Duration quietAfter, Times times) {
 
     static String named(List<String> clusters) {
         if (clusters.size() > CLUSTERS_NAMED) {
-            return Words.count(clusters.size(), "cluster");
+            return Text.count(clusters.size(), "cluster");
         }
         return (clusters.size() == 1 ? "cluster " : "clusters ") + String.join(", ", clusters);
     }

@@ -1,9 +1,9 @@
 package io.slurmcoroner.views.model;
 
-import io.slurmcoroner.engine.input.InputSummary;
-import io.slurmcoroner.engine.input.LoggedPeriod;
-import io.slurmcoroner.engine.input.UnreadFile;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.summary.InputSummary;
+import io.slurmcoroner.input.summary.LoggedPeriod;
+import io.slurmcoroner.input.summary.UnreadFile;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.views.text.Times;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ public record FileSource(InputSummary input) implements RecordSource {
         spans.forEach((cluster, span) -> Stream.concat(known.stream(), Stream.ofNullable(span.last()))
                 .forEach(end -> ends.merge(cluster, end, Times::later)));
         return new Coverage(
-                "Read " + Words.count(input.lines(), "line") + " in " + Words.count(input.files(), "file")
+                "Read " + Text.count(input.lines(), "line") + " in " + Text.count(input.files(), "file")
                         + first.map(from -> ", " + times.range(from, last.orElseThrow()))
                                 .orElse("") + ".",
                 first.orElse(null),
@@ -73,7 +73,7 @@ public record FileSource(InputSummary input) implements RecordSource {
         if (unread.size() > FILES_NAMED) {
             gaps.add(new Coverage.Gap(
                     false,
-                    Words.count(unread.size() - FILES_NAMED, "more file") + " not read; `coroner doctor` names all."));
+                    Text.count(unread.size() - FILES_NAMED, "more file") + " not read; `coroner doctor` names all."));
         }
         return gaps;
     }

@@ -1,6 +1,6 @@
 package io.slurmcoroner.views.model;
 
-import io.slurmcoroner.engine.words.Terms;
+import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.KillSequence;

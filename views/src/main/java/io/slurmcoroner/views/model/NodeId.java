@@ -1,6 +1,6 @@
 package io.slurmcoroner.views.model;
 
-import io.slurmcoroner.engine.facts.HostList;
+import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.schemas.Incident;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;

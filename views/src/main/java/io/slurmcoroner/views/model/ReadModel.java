@@ -1,6 +1,6 @@
 package io.slurmcoroner.views.model;
 
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.Timeouts;
@@ -41,7 +41,7 @@ public record ReadModel(
                 ? coverage
                 : coverage.and(new Coverage.Gap(
                         false,
-                        "The oldest incidents are left out: only " + Words.number(IncidentStore.MOST_INCIDENTS)
+                        "The oldest incidents are left out: only " + Text.number(IncidentStore.MOST_INCIDENTS)
                                 + " are held."));
     }
 

@@ -1,7 +1,7 @@
 package io.slurmcoroner.views.model;
 
-import io.slurmcoroner.engine.Failure;
-import io.slurmcoroner.engine.facts.HostList;
+import io.slurmcoroner.input.Failure;
+import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;

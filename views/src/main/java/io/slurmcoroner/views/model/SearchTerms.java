@@ -1,8 +1,8 @@
 package io.slurmcoroner.views.model;
 
-import io.slurmcoroner.engine.words.Causes;
-import io.slurmcoroner.engine.words.Terms;
-import io.slurmcoroner.engine.words.Triggers;
+import io.slurmcoroner.engine.text.Causes;
+import io.slurmcoroner.engine.text.Terms;
+import io.slurmcoroner.engine.text.Triggers;
 import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;

@@ -1,7 +1,7 @@
 package io.slurmcoroner.views.model;
 
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.KillRecord;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -83,7 +83,7 @@ public record SlowCleanUps(
 
     /** What it says that most take the same time. */
     public String likeness() {
-        return "Most took about " + Words.duration(medianSeconds * 1000)
+        return "Most took about " + Text.duration(medianSeconds * 1000)
                 + ", which points at a timeout or an epilog, and not at the jobs.";
     }
 }

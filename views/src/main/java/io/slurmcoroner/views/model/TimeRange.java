@@ -1,6 +1,6 @@
 package io.slurmcoroner.views.model;
 
-import io.slurmcoroner.engine.Failure;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.views.text.Times;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package io.slurmcoroner.views.model;
 
 import io.slurmcoroner.engine.feed.FeedState;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.views.text.Times;
 import java.time.Clock;
 import java.time.Duration;
@@ -65,7 +65,7 @@ public record TopicSource(
         List<Coverage.Gap> gaps = new ArrayList<>(unread.get());
         gaps.addAll(new FeedGaps(now, quietAfter, times).of(state, expected, clusters.isEmpty()));
         if (skipped.getAsLong() > 0) {
-            gaps.add(new Coverage.Gap(false, Words.count(skipped.getAsLong(), "record") + " could not be read."));
+            gaps.add(new Coverage.Gap(false, Text.count(skipped.getAsLong(), "record") + " could not be read."));
         }
         if (!backfilled.isEmpty()) {
             gaps.add(new Coverage.Gap(

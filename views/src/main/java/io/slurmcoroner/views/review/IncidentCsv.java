@@ -1,6 +1,6 @@
 package io.slurmcoroner.views.review;
 
-import io.slurmcoroner.engine.words.Causes;
+import io.slurmcoroner.engine.text.Causes;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.Outage;

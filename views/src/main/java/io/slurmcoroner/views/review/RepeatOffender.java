@@ -2,7 +2,7 @@ package io.slurmcoroner.views.review;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.words.Users;
+import io.slurmcoroner.engine.text.Users;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.views.model.FaultRules;

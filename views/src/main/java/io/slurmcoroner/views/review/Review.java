@@ -1,6 +1,6 @@
 package io.slurmcoroner.views.review;
 
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.TriggerKind;
 import io.slurmcoroner.views.model.Coverage;
@@ -117,7 +117,7 @@ public record Review(
             }
         }
         return counted.entrySet().stream()
-                .map(how -> how.getKey() + ": " + Words.count(how.getValue(), "outage") + ".")
+                .map(how -> how.getKey() + ": " + Text.count(how.getValue(), "outage") + ".")
                 .toList();
     }
 
@@ -133,6 +133,6 @@ public record Review(
                 ? all
                 : all.and(new Coverage.Gap(
                         false,
-                        "The oldest kills are left out: only " + Words.number(KillStore.MOST_KILLS) + " are held."));
+                        "The oldest kills are left out: only " + Text.number(KillStore.MOST_KILLS) + " are held."));
     }
 }

@@ -1,7 +1,7 @@
 package io.slurmcoroner.views.review;
 
-import io.slurmcoroner.engine.words.Triggers;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.engine.text.Triggers;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.model.NodeId;
 import io.slurmcoroner.views.model.SlowCleanUps;
@@ -124,9 +124,9 @@ public record ReviewTables(
                 it -> seen ? hours(it.lostTime().planned().nodeHours()) : UNKNOWN);
         figures.put("GPU-hours, faults", it -> hours(it.lostTime().faults().gpuHours()));
         figures.put("Median time to return", it -> median(it, TimeToReturn.ALL));
-        figures.put("Incidents", it -> Words.number(it.incidents()));
-        figures.put("Hangs", it -> Words.number(it.hangs()));
-        figures.put("Storms", it -> Words.number(it.storms()));
+        figures.put("Incidents", it -> Text.number(it.incidents()));
+        figures.put("Hangs", it -> Text.number(it.hangs()));
+        figures.put("Storms", it -> Text.number(it.storms()));
         return figures.entrySet().stream()
                 .map(figure -> new KeyFigure(
                         figure.getKey(),
@@ -164,7 +164,7 @@ public record ReviewTables(
                             before,
                             hours(hoursBefore),
                             cause.cause(),
-                            Words.number(cause.times()),
+                            Text.number(cause.times()),
                             hours(cause.hours().gpuHours()),
                             hours(cause.hours().nodeHours())),
                     most == 0 ? 0 : cause.hours().nodeHours() / most,
@@ -174,7 +174,7 @@ public record ReviewTables(
         List<String> note = new ArrayList<>(List.of("No hour of a node counts twice."));
         note.addAll(review.counting());
         if (lost.nodesWithUnknownGpus() > 0) {
-            note.add("The GPUs of " + Words.count(lost.nodesWithUnknownGpus(), "node")
+            note.add("The GPUs of " + Text.count(lost.nodesWithUnknownGpus(), "node")
                     + " are not known; `coroner poll` tells them.");
         }
         return new FigureTable(
@@ -196,7 +196,7 @@ public record ReviewTables(
                         before,
                         before == null ? "" : median(before, row.cause()),
                         row.cause(),
-                        Words.number(row.returns()),
+                        Text.number(row.returns()),
                         seconds(row.longestSeconds()),
                         seconds(row.p90Seconds()),
                         seconds(row.medianSeconds()))))
@@ -225,7 +225,7 @@ public record ReviewTables(
                         "",
                         List.of(
                                 row.node() + (manyClusters ? " (" + row.cluster() + ")" : ""),
-                                Words.number(row.faults()),
+                                Text.number(row.faults()),
                                 known(row.jobs(), row.faultsWithNoJob()),
                                 known(row.users(), row.faultsWithNoUser()),
                                 row.reading()),
@@ -240,12 +240,12 @@ public record ReviewTables(
                 rows.isEmpty() ? "No node had two faults of its own." : "",
                 List.of("Node", "Faults", "Jobs", "Users", ""),
                 rows,
-                (more > 0 ? "And " + Words.number(more) + " more. " : "")
+                (more > 0 ? "And " + Text.number(more) + " more. " : "")
                         + "Storms, suspicions, planned work and an administrator's own drains do not count.");
     }
 
     private static String known(@Nullable Integer count, int unknown) {
-        return count == null ? UNKNOWN : (unknown > 0 ? "at least " : "") + Words.number(count);
+        return count == null ? UNKNOWN : (unknown > 0 ? "at least " : "") + Text.number(count);
     }
 
     private static List<FigureTable> timeToDie(Review review) {
@@ -266,7 +266,7 @@ public record ReviewTables(
                     times.bins().stream()
                             .map(bin -> new FigureRow(
                                     bin.limit().isEmpty() ? "" : "From " + bin.limit(),
-                                    List.of(bin.range(), Words.number(bin.ended()), Words.number(bin.gaveUp())),
+                                    List.of(bin.range(), Text.number(bin.ended()), Text.number(bin.gaveUp())),
                                     (bin.ended() + bin.gaveUp()) / most,
                                     bin.gaveUp() > bin.ended() ? "kill-failure" : "neutral",
                                     null))
@@ -284,14 +284,14 @@ public record ReviewTables(
         return new FigureTable(
                 "slow-clean-ups",
                 "Slow clean-ups",
-                Words.count(all.jobs(), "job") + " stayed in COMPLETING for over a minute."
+                Text.count(all.jobs(), "job") + " stayed in COMPLETING for over a minute."
                         + (all.alike() ? " " + all.likeness() : ""),
                 List.of("Node", "Jobs", "Longest", "Median", ""),
                 review.slowCleanUpsByNode().stream()
                         .map(row -> plain(List.of(
                                 (row.node().isEmpty() ? UNKNOWN : row.node())
                                         + (manyClusters ? " (" + row.cluster() + ")" : ""),
-                                Words.number(row.jobs()),
+                                Text.number(row.jobs()),
                                 seconds(row.longestSeconds()),
                                 seconds(row.medianSeconds()),
                                 row.alike() ? "most take the same time" : "")))
@@ -309,7 +309,7 @@ public record ReviewTables(
                 kills.stream()
                         .map(row -> new FigureRow(
                                 "",
-                                List.of(Triggers.name(row.trigger()), Words.number(row.count())),
+                                List.of(Triggers.name(row.trigger()), Text.number(row.count())),
                                 (double) row.count() / kills.get(0).count(),
                                 "neutral",
                                 null))
@@ -328,7 +328,7 @@ public record ReviewTables(
     }
 
     private static String seconds(long seconds) {
-        return Words.duration(seconds * 1000);
+        return Text.duration(seconds * 1000);
     }
 
     private static String hours(@Nullable Double hours) {

@@ -2,7 +2,7 @@ package io.slurmcoroner.views.review;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Timeouts;
@@ -108,7 +108,7 @@ public record TimeToDie(String timeouts, Verdict verdict, String reading, List<B
             return Map.entry(Verdict.CANNOT_TELL, NONE_ENDED);
         }
         String slowest = Collections.max(steps.ended) + " s";
-        String gaveUp = "Slurm gave up on " + Words.count(steps.gaveUp.size(), "step");
+        String gaveUp = "Slurm gave up on " + Text.count(steps.gaveUp.size(), "step");
         long lateFrom = timeouts.getKillWaitSeconds() + timeouts.getUnkillableTimeoutSeconds() / 2;
         long late = steps.ended.stream().filter(seconds -> seconds >= lateFrom).count();
         if (steps.gaveUp.isEmpty()) {
@@ -117,18 +117,18 @@ public record TimeToDie(String timeouts, Verdict verdict, String reading, List<B
         if (late > 0) {
             return Map.entry(
                     Verdict.RAISE,
-                    gaveUp + ", and " + Words.count(late, "other step") + " ended only after " + lateFrom
+                    gaveUp + ", and " + Text.count(late, "other step") + " ended only after " + lateFrom
                             + " s or more. Steps do end that late here, so a longer wait would probably save drains.");
         }
         if (steps.ended.size() < ENOUGH_STEPS) {
             return Map.entry(
                     Verdict.CANNOT_TELL,
-                    gaveUp + ", and only " + Words.count(steps.ended.size(), "other step")
+                    gaveUp + ", and only " + Text.count(steps.ended.size(), "other step")
                             + " ended, too few to judge by.");
         }
         return Map.entry(
                 Verdict.KEEP,
-                gaveUp + ", but all " + Words.number(steps.ended.size()) + " others ended within " + slowest
+                gaveUp + ", but all " + Text.number(steps.ended.size()) + " others ended within " + slowest
                         + ". Nothing suggests that a longer wait would help.");
     }
 

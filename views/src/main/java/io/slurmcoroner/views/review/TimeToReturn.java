@@ -1,6 +1,6 @@
 package io.slurmcoroner.views.review;
 
-import io.slurmcoroner.engine.words.Terms;
+import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.views.model.KillStore;
 import io.slurmcoroner.views.model.SharedOutage;
 import io.slurmcoroner.views.model.TimeRange;

@@ -2,7 +2,7 @@ package io.slurmcoroner.views.status;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.Status;
@@ -79,7 +79,7 @@ public record ClusterStatus(
                     ? "Cannot tell which nodes are out"
                     : "No " + which + " is known to be out" + (coverage.fromFiles() ? " where the logs end" : "");
         }
-        String nodes = Words.count(out.size(), which);
+        String nodes = Text.count(out.size(), which);
         if (out.stream().noneMatch(node -> coverage.live().contains(node.cluster()))) {
             return nodes + " still out where the logs end";
         }
@@ -91,13 +91,13 @@ public record ClusterStatus(
     public String tally() {
         StringJoiner tally = new StringJoiner(", ");
         if (faults > 0) {
-            tally.add(Words.number(faults) + " for a fault");
+            tally.add(Text.number(faults) + " for a fault");
         }
         if (held > 0) {
-            tally.add(Words.number(held) + " held on purpose");
+            tally.add(Text.number(held) + " held on purpose");
         }
         if (planned > 0) {
-            tally.add(Words.number(planned) + " planned");
+            tally.add(Text.number(planned) + " planned");
         }
         return tally.toString();
     }

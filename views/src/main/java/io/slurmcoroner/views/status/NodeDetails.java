@@ -1,6 +1,6 @@
 package io.slurmcoroner.views.status;
 
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Note;
 import io.slurmcoroner.schemas.Status;
@@ -118,7 +118,7 @@ public record NodeDetails(
         long faults = past.stream().filter(FaultRules::countsAgainstItsNode).count();
         facts.add(new LabelledText(
                 "Record",
-                Words.count(past.size(), "incident") + ", " + Words.count(faults, "fault") + " of its own; "
-                        + Words.duration(lost) + " lost, apart from planned work"));
+                Text.count(past.size(), "incident") + ", " + Text.count(faults, "fault") + " of its own; "
+                        + Text.duration(lost) + " lost, apart from planned work"));
     }
 }

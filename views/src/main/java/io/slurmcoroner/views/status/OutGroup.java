@@ -1,7 +1,7 @@
 package io.slurmcoroner.views.status;
 
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.words.Terms;
+import io.slurmcoroner.engine.text.Terms;
+import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Status;

@@ -1,8 +1,8 @@
 package io.slurmcoroner.views.status;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.slurmcoroner.engine.words.Causes;
-import io.slurmcoroner.engine.words.Users;
+import io.slurmcoroner.engine.text.Causes;
+import io.slurmcoroner.engine.text.Users;
 import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Job;

@@ -1,7 +1,7 @@
 package io.slurmcoroner.views.status;
 
-import io.slurmcoroner.engine.words.Causes;
-import io.slurmcoroner.engine.words.Terms;
+import io.slurmcoroner.engine.text.Causes;
+import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.schemas.ActionKind;
 import io.slurmcoroner.schemas.History;
 import io.slurmcoroner.schemas.Incident;

@@ -3,8 +3,8 @@ package io.slurmcoroner.views.terminal;
 import io.slurmcoroner.engine.explain.ErrorDigest;
 import io.slurmcoroner.engine.explain.ErrorLines;
 import io.slurmcoroner.engine.explain.LineMeaning;
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.TimelineEntry;
 import io.slurmcoroner.views.text.Times;
@@ -48,7 +48,7 @@ public final class ErrorText {
                 errors.stream().skip(most).mapToLong(ErrorDigest.Folded::count).sum()
                         + (incidents.isEmpty() ? digest.unfolded() : 0);
         if (more > 0) {
-            layout.aside("and " + Words.count(more, "more line") + " with other wordings");
+            layout.aside("and " + Text.count(more, "more line") + " with other wordings");
             layout.blank();
         }
     }
@@ -79,7 +79,7 @@ public final class ErrorText {
     private static String logged(ErrorDigest.Folded error, Times times) {
         TimelineEntry first = error.first();
         StringJoiner logged = new StringJoiner(" ");
-        logged.add(error.count() == 1 ? "once" : Words.number(error.count()) + " times");
+        logged.add(error.count() == 1 ? "once" : Text.number(error.count()) + " times");
         logged.add(
                 switch (first.getSource()) {
                     case "job_output" -> "in a job's or a command's output";
@@ -88,7 +88,7 @@ public final class ErrorText {
                     default -> "by " + first.getSource();
                 });
         if (!error.hosts().isEmpty()) {
-            logged.add("on " + Words.shorten(HostList.fold(error.hosts()), 200));
+            logged.add("on " + Text.shorten(HostList.fold(error.hosts()), 200));
         }
         Instant from = first.getAt();
         Instant to = error.lastAt();

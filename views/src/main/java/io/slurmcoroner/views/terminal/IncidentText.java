@@ -1,7 +1,7 @@
 package io.slurmcoroner.views.terminal;
 
-import io.slurmcoroner.engine.words.Terms;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.engine.text.Terms;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.KillRecord;
@@ -79,7 +79,7 @@ public final class IncidentText {
         print(openFirst.get(0));
         layout.line("Also in this storm:");
         openFirst.subList(1, MEMBERS_SHOWN).forEach(member -> layout.out.println("  " + brief(member)));
-        layout.aside("  and " + Words.number(members.size() - MEMBERS_SHOWN) + " more; --format json has them all");
+        layout.aside("  and " + Text.number(members.size() - MEMBERS_SHOWN) + " more; --format json has them all");
         layout.blank();
     }
 
@@ -171,7 +171,7 @@ public final class IncidentText {
      * @param leftOut how many more did not match the filters
      */
     public void printTally(List<Incident> incidents, int leftOut, boolean nothingCouldShow) {
-        String others = leftOut == 0 ? "" : " The filters left out " + Words.number(leftOut) + ".";
+        String others = leftOut == 0 ? "" : " The filters left out " + Text.number(leftOut) + ".";
         if (incidents.isEmpty()) {
             layout.title((nothingCouldShow ? "Cannot tell whether there were incidents." : "No incidents.") + others);
             return;
@@ -182,8 +182,8 @@ public final class IncidentText {
                 .filter(each -> each.getStatus() == Status.open)
                 .count();
         StringJoiner byKind = new StringJoiner(", ", " (", ").");
-        kinds.forEach((kind, count) -> byKind.add(Terms.of(kind) + ": " + Words.number(count)));
-        layout.title(Words.count(incidents.size(), "incident") + ", " + (open == 0 ? "none" : Words.number(open))
+        kinds.forEach((kind, count) -> byKind.add(Terms.of(kind) + ": " + Text.number(count)));
+        layout.title(Text.count(incidents.size(), "incident") + ", " + (open == 0 ? "none" : Text.number(open))
                 + " open" + byKind + others);
     }
 }

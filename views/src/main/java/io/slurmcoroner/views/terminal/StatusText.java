@@ -1,7 +1,7 @@
 package io.slurmcoroner.views.terminal;
 
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.views.incident.NodeReason;
 import io.slurmcoroner.views.status.ClusterStatus;
 import io.slurmcoroner.views.status.NamedNode;
@@ -59,7 +59,7 @@ public final class StatusText {
                 layout.aside("    " + open.id());
             }
             if (status.open().size() > OPEN_LISTED) {
-                layout.aside("  and " + Words.number(status.open().size() - OPEN_LISTED)
+                layout.aside("  and " + Text.number(status.open().size() - OPEN_LISTED)
                         + " more; --format json has them all");
             }
         }
@@ -80,7 +80,7 @@ public final class StatusText {
         }
         List<List<String>> rows = new ArrayList<>();
         alike.forEach((line, nodes) -> rows.add(List.of(
-                Words.shorten(HostList.fold(nodes.stream().map(OutNode::node).toList()), WIDEST_HOSTLIST),
+                Text.shorten(HostList.fold(nodes.stream().map(OutNode::node).toList()), WIDEST_HOSTLIST),
                 line.get(0),
                 line.get(1),
                 nodes.get(0).outFor().isEmpty() ? "" : "out " + nodes.get(0).outFor(),

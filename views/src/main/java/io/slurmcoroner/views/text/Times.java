@@ -1,6 +1,6 @@
 package io.slurmcoroner.views.text;
 
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.text.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -75,7 +75,7 @@ public final class Times {
     }
 
     public static String between(Instant from, Instant to) {
-        return Words.took(Duration.between(from, to).toMillis());
+        return Text.took(Duration.between(from, to).toMillis());
     }
 
     public static Instant later(Instant a, Instant b) {

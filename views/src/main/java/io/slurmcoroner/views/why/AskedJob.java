@@ -2,8 +2,8 @@ package io.slurmcoroner.views.why;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.Failure;
-import io.slurmcoroner.engine.facts.JobId;
+import io.slurmcoroner.input.Failure;
+import io.slurmcoroner.input.facts.JobId;
 import io.slurmcoroner.schemas.Job;
 import java.util.BitSet;
 import java.util.Locale;

@@ -1,13 +1,12 @@
 package io.slurmcoroner.views.why;
 
-import io.slurmcoroner.engine.facts.ClusterFact;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.JobId;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.kill.JobCourse;
-import io.slurmcoroner.engine.rules.kill.Remarks;
+import io.slurmcoroner.input.facts.ClusterFact;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.JobId;
+import io.slurmcoroner.input.facts.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -52,7 +51,7 @@ public final class AskedLines implements Consumer<ClusterFact> {
             Whose whose = new Whose(line.cluster(), job.id());
             if (asked.is(job) || (asked.isMember() && job.id() != asked.id() && lines.containsKey(whose))) {
                 add(lines, whose, fact);
-            } else if (asked.isMember() && Remarks.isRemark(fact)) {
+            } else if (asked.isMember() && fact.isRemark()) {
                 add(errorsOfOthers, whose, fact);
             }
         }

@@ -2,9 +2,9 @@ package io.slurmcoroner.views.why;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.poll.JobOwner;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.snapshot.JobOwner;
+import io.slurmcoroner.input.text.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,11 +30,11 @@ public final class CompletingJobs {
         String nodes = jobs.entrySet().stream()
                 .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
                 .limit(NODES_NAMED)
-                .map(each -> Words.number(each.getValue()) + " on " + each.getKey())
+                .map(each -> Text.number(each.getValue()) + " on " + each.getKey())
                 .collect(Collectors.joining(", "));
         return completing.isEmpty()
                 ? Optional.empty()
-                : Optional.of("squeue shows " + Words.count(completing.size(), "job") + " in COMPLETING: " + nodes
+                : Optional.of("squeue shows " + Text.count(completing.size(), "job") + " in COMPLETING: " + nodes
                         + (jobs.size() > NODES_NAMED ? ", ..." : ".")
                         + " If they stay, look there for a slow epilog or a process in state D.");
     }

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.slurmcoroner.engine.explain.ErrorLines;
 import io.slurmcoroner.engine.explain.ExplainedLine;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.facts.Message;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.kill.JobCourse;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Message;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.TimelineEntry;
 import io.slurmcoroner.views.text.Times;
 import java.time.Instant;
@@ -170,7 +170,7 @@ final class CourseStory {
             story.add("It may still be running, or have ended after they stop.");
         }
         if (error != null) {
-            story.add("Its first error reads " + Words.quote(error) + ".");
+            story.add("Its first error reads " + Text.quote(error) + ".");
         }
     }
 
@@ -193,10 +193,10 @@ final class CourseStory {
         String nodes = start.is(Kind.JOB_STARTED)
                 ? start.message().nodes()
                 : start.line().host();
-        String where = nodes == null || nodes.isEmpty() ? "" : " on " + Words.shorten(nodes, 200);
+        String where = nodes == null || nodes.isEmpty() ? "" : " on " + Text.shorten(nodes, 200);
         story.add(
                 exit != null && exit.timed() && exit.at() >= start.at()
-                        ? "It had run for " + Words.took(exit.at() - start.at()) + where + "."
+                        ? "It had run for " + Text.took(exit.at() - start.at()) + where + "."
                         : "It was started" + at(start) + where + ".");
     }
 

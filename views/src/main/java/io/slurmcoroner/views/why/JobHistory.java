@@ -1,8 +1,8 @@
 package io.slurmcoroner.views.why;
 
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.kill.JobCourse;
-import io.slurmcoroner.engine.words.Triggers;
+import io.slurmcoroner.engine.text.Triggers;
+import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.KillRecord;

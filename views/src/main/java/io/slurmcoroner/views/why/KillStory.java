@@ -3,12 +3,12 @@ package io.slurmcoroner.views.why;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.words.Causes;
-import io.slurmcoroner.engine.words.Terms;
-import io.slurmcoroner.engine.words.Triggers;
-import io.slurmcoroner.engine.words.Users;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.engine.text.Causes;
+import io.slurmcoroner.engine.text.Terms;
+import io.slurmcoroner.engine.text.Triggers;
+import io.slurmcoroner.engine.text.Users;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Confidence;
 import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Incident;
@@ -88,7 +88,7 @@ final class KillStory {
     }
 
     static String completing(long seconds) {
-        return "It stayed in the state COMPLETING for " + Words.duration(seconds * 1000) + ".";
+        return "It stayed in the state COMPLETING for " + Text.duration(seconds * 1000) + ".";
     }
 
     /** In a few words, for counting kills. */
@@ -113,15 +113,14 @@ final class KillStory {
         String onNode = SlowCleanUps.of(inCluster).stream()
                 .filter(each -> !each.node().isEmpty() && nodes.contains(each.node()) && each.jobs() > 1)
                 .findFirst()
-                .map(each -> ", " + Words.number(each.jobs()) + " of them on " + each.node())
+                .map(each -> ", " + Text.number(each.jobs()) + " of them on " + each.node())
                 .orElse("");
-        String others =
-                "It is one of " + Words.number(together.jobs()) + " slow clean-ups in these logs" + onNode + ".";
+        String others = "It is one of " + Text.number(together.jobs()) + " slow clean-ups in these logs" + onNode + ".";
         return together.isUsual(own.seconds()) ? List.of(others, together.likeness()) : List.of(others);
     }
 
     private String step(KillRecord kill, String step) {
-        String name = Words.step(step);
+        String name = Text.step(step);
         List<KillSequence> own = kill.getSequences().stream()
                 .filter(each -> each.getStep().equals(step))
                 .toList();
@@ -292,7 +291,7 @@ final class KillStory {
                         .toMillis())
                 .max(Comparator.naturalOrder())
                 .map(slowest -> "What was killed ended within "
-                        + Words.duration(Math.max(1, (slowest + 999) / 1000) * 1000) + " of being told to.");
+                        + Text.duration(Math.max(1, (slowest + 999) / 1000) * 1000) + " of being told to.");
     }
 
     /** What became of a job that would not end. */

@@ -1,6 +1,6 @@
 package io.slurmcoroner.views.why;
 
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.views.model.Chronology;
@@ -91,21 +91,20 @@ public record UserKills(
         if (count == 0) {
             layout.title("These logs show no kill of a job that is known to be " + user + "'s.");
         } else {
-            layout.title(Words.count(count, "kill") + " of " + user + "'s jobs"
+            layout.title(Text.count(count, "kill") + " of " + user + "'s jobs"
                     + (since == null ? "" : " in the " + RECENT.toDays() + " days up to the last") + ":");
         }
         for (ByCause each : causes) {
-            layout.line(each.cause() + ": " + Words.number(each.count()) + " (" + String.join(", ", each.jobs())
+            layout.line(each.cause() + ": " + Text.number(each.count()) + " (" + String.join(", ", each.jobs())
                     + (each.count() > each.jobs().size() ? ", ...)" : ")")
                     + (each.lastAt() == null ? "" : ", last at " + times.full(each.lastAt())));
         }
         if (older > 0) {
-            layout.line(Words.count(older, "older kill") + "  left out.");
+            layout.line(Text.count(older, "older kill") + "  left out.");
         }
         if (unowned > 0) {
-            layout.line(
-                    "The owner of " + Words.count(unowned, "other killed job") + " is not known by that name or uid."
-                            + " slurmd's logs give uids; names come from `coroner poll` or job completion records.");
+            layout.line("The owner of " + Text.count(unowned, "other killed job") + " is not known by that name or uid."
+                    + " slurmd's logs give uids; names come from `coroner poll` or job completion records.");
         }
         if (count > 0) {
             layout.line("`coroner why JOB` tells of one.");

@@ -2,9 +2,9 @@ package io.slurmcoroner.views.why;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.slurmcoroner.engine.rules.kill.JobCourse;
-import io.slurmcoroner.engine.words.ShellWords;
-import io.slurmcoroner.engine.words.Terms;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.engine.text.ShellText;
+import io.slurmcoroner.engine.text.Terms;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.RefusedCancel;
@@ -62,7 +62,7 @@ public record WhyReply(
         List<Paragraph> paragraphs = paragraphs(history, times);
         List<String> after = new ArrayList<>();
         if (history.refusals().size() > TOLD) {
-            after.add(Words.count(history.refusals().size() - TOLD, "earlier refusal") + " left out.");
+            after.add(Text.count(history.refusals().size() - TOLD, "earlier refusal") + " left out.");
         }
         if (history.kills().isEmpty()
                 && history.incidents().isEmpty()
@@ -88,7 +88,7 @@ public record WhyReply(
                 before(history, paragraphs),
                 paragraphs,
                 after,
-                history.isEmpty() ? ShellWords.join(sacct) : null,
+                history.isEmpty() ? ShellText.join(sacct) : null,
                 history.kills(),
                 history.incidents(),
                 history.refusals(),
@@ -175,7 +175,7 @@ public record WhyReply(
         }
         return Stream.concat(
                         Stream.of("These logs show "
-                                + Words.count(history.courses().size(), "run")
+                                + Text.count(history.courses().size(), "run")
                                 + " that Slurm did not kill. For one of them, ask by its own id."),
                         listed(byOutcome))
                 .toList();
@@ -184,7 +184,7 @@ public record WhyReply(
     private static Stream<String> listed(Map<String, List<String>> jobsByCause) {
         return jobsByCause.entrySet().stream()
                 .map(each -> "  " + each.getKey() + ": "
-                        + Words.number(each.getValue().size()) + " ("
+                        + Text.number(each.getValue().size()) + " ("
                         + each.getValue().stream().limit(NAMED).collect(Collectors.joining(", "))
                         + (each.getValue().size() > NAMED ? ", ...)" : ")"));
     }
@@ -210,7 +210,7 @@ public record WhyReply(
 
     private static List<String> counts(JobHistory history) {
         List<String> lines = new ArrayList<>();
-        lines.add("These logs hold " + Words.count(history.kills().size(), "kill") + " under the id "
+        lines.add("These logs hold " + Text.count(history.kills().size(), "kill") + " under the id "
                 + history.job().text() + ".");
         Map<String, List<String>> byCause = new TreeMap<>();
         for (KillRecord kill : history.kills()) {

@@ -1,7 +1,7 @@
 package io.slurmcoroner.views.support;
 
-import io.slurmcoroner.engine.input.InputSummary;
-import io.slurmcoroner.engine.input.LoggedPeriod;
+import io.slurmcoroner.input.summary.InputSummary;
+import io.slurmcoroner.input.summary.LoggedPeriod;
 import io.slurmcoroner.schemas.Action;
 import io.slurmcoroner.schemas.ActionKind;
 import io.slurmcoroner.schemas.Cause;

@@ -4,7 +4,7 @@ import static io.slurmcoroner.views.support.Examples.KILLED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slurmcoroner.connectors.support.Programs;
-import io.slurmcoroner.engine.words.ShellWords;
+import io.slurmcoroner.engine.text.ShellText;
 import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Incident;
@@ -108,7 +108,7 @@ class IncidentTextTest {
         List<String> words = List.of("Reason=it's $(id) `id`", "cn[01-03]", "", "a\nb\033é!", "~", "*");
         List<String> command = new ArrayList<>(List.of("printf", "%s|"));
         command.addAll(words);
-        String line = ShellWords.join(command);
+        String line = ShellText.join(command);
 
         Process bash = new ProcessBuilder(Programs.require("bash").toString(), "-c", line).start();
 

@@ -1,7 +1,7 @@
 package io.slurmcoroner.engine.rules.diagnosis;
 
 import io.slurmcoroner.engine.rules.outage.Holder;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Action;
 import io.slurmcoroner.schemas.ActionKind;
 import io.slurmcoroner.schemas.Cause;
@@ -244,7 +244,7 @@ public final class Advice {
             HistoryWindow past = incident.getHistory().getLast28Days();
             add(
                     ActionKind.hold,
-                    "Keep it out for a hardware check: it had " + Words.count(past.getIncidents(), "other incident")
+                    "Keep it out for a hardware check: it had " + Text.count(past.getIncidents(), "other incident")
                             + " in 28 days, and no single user explains them.",
                     "scontrol",
                     "update",

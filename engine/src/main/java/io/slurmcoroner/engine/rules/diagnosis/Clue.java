@@ -1,6 +1,6 @@
 package io.slurmcoroner.engine.rules.diagnosis;
 
-import io.slurmcoroner.engine.facts.Fact;
+import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.schemas.Cause;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

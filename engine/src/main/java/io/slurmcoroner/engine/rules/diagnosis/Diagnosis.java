@@ -1,13 +1,13 @@
 package io.slurmcoroner.engine.rules.diagnosis;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.hang.Hang;
 import io.slurmcoroner.engine.rules.hang.NodeHang;
 import io.slurmcoroner.engine.rules.outage.NodeStates;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Cause;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +34,7 @@ public final class Diagnosis {
         Fact lost = Evidence.first(
                 nodeLines, fact -> NodeStates.isLost(fact) && fact.at() >= killedAt && fact.at() <= noticedAt);
         if (lost != null) {
-            String because = "the controller lost the node during the kill: " + Words.quote(lost);
+            String because = "the controller lost the node during the kill: " + Text.quote(lost);
             clues.add(new Clue(Cause.node_unresponsive, because, null, List.of(lost)));
         }
         if (hang != null) {

@@ -1,12 +1,12 @@
 package io.slurmcoroner.engine.rules.diagnosis;
 
 import io.slurmcoroner.engine.explain.ErrorLines;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.facts.Message;
-import io.slurmcoroner.engine.facts.Source;
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Message;
+import io.slurmcoroner.input.facts.Source;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

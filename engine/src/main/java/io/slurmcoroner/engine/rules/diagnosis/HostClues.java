@@ -1,10 +1,10 @@
 package io.slurmcoroner.engine.rules.diagnosis;
 
-import io.slurmcoroner.engine.facts.Details;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.facts.Details;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Cause;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -84,7 +84,7 @@ final class HostClues {
                         : "around the kill the kernel logged ";
         return new Clue(
                 gpu ? Cause.gpu : Cause.filesystem,
-                because + Words.quote(line),
+                because + Text.quote(line),
                 bare ? null : line.message().text(),
                 lines);
     }

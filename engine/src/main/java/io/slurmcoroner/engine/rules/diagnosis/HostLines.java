@@ -1,9 +1,9 @@
 package io.slurmcoroner.engine.rules.diagnosis;
 
 import io.slurmcoroner.engine.explain.ErrorLines;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
 import java.util.List;
 
 /** The kernel's and slurmd's lines about the hosts of a hang. */

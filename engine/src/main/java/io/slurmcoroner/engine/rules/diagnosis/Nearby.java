@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.slurmcoroner.engine.explain.Catalogue;
 import io.slurmcoroner.engine.explain.ErrorLines;
 import io.slurmcoroner.engine.explain.LineMeaning;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
@@ -141,8 +141,7 @@ public final class Nearby {
         if (!error.timed() || Math.abs(before) < 2000) {
             return "; at the same time, ";
         }
-        return "; " + Words.duration(Math.abs(before))
-                + (before > 0 ? " before the failure, " : " after the failure, ");
+        return "; " + Text.duration(Math.abs(before)) + (before > 0 ? " before the failure, " : " after the failure, ");
     }
 
     private static String asClause(String sentences) {

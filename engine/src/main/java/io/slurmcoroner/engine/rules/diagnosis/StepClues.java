@@ -2,15 +2,15 @@ package io.slurmcoroner.engine.rules.diagnosis;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.facts.Message;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.hang.Hang;
 import io.slurmcoroner.engine.rules.hang.NodeHang;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Message;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Cause;
 import io.slurmcoroner.schemas.TriggerKind;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ final class StepClues {
             return Optional.of(Clue.of(
                     Cause.extern_step,
                     "only the extern step is stuck, which holds adopted processes such as ssh logins: "
-                            + Words.quote(joined.lastSign())));
+                            + Text.quote(joined.lastSign())));
         }
         List<Sequence> steps =
                 joined.stuck().stream().filter(step -> !step.isExtern()).toList();
@@ -70,7 +70,7 @@ final class StepClues {
         boolean explains =
                 took >= rules.killWait() / 2 && joined.stuck().stream().allMatch(step -> step.endedWithin(took));
         String steps = joined.stuck().isEmpty() ? "no step is known to be stuck" : "the steps were done sooner";
-        return explains ? Optional.of(Clue.of(Cause.epilog, steps + ", and " + Words.quote(epilog))) : Optional.empty();
+        return explains ? Optional.of(Clue.of(Cause.epilog, steps + ", and " + Text.quote(epilog))) : Optional.empty();
     }
 
     Optional<Clue> memory() {
@@ -80,7 +80,7 @@ final class StepClues {
                     case MEMORY_LIMIT_TOUCHED, MEMORY_LIMIT_KILL, OOM_KILL, TASK_OOM -> true;
                     default -> false;
                 }))
-                .map(line -> Clue.of(Cause.memory_pressure, Words.quote(line)));
+                .map(line -> Clue.of(Cause.memory_pressure, Text.quote(line)));
     }
 
     private static Optional<String> firstOf(List<Sequence> steps, Function<Sequence, Optional<String>> test) {
@@ -97,26 +97,26 @@ final class StepClues {
                         && gaveUp != null
                         && fact.at() < gaveUp.at());
         if (exit != null) {
-            return Optional.of("the task had ended, yet the step had not: " + Words.quote(exit));
+            return Optional.of("the task had ended, yet the step had not: " + Text.quote(exit));
         }
         Long wait = waitForVerdict(step);
         // With a short KillWait both delays fit, and the nearer wins.
         if (wait != null
                 && isAbout(wait, rules.unkillableTimeout())
                 && (wait < rules.unkillableTimeout() + rules.killWait() / 2 || !isAbout(wait, rules.patience()))) {
-            return Optional.of("Slurm gave up about " + Words.duration(rules.unkillableTimeout())
+            return Optional.of("Slurm gave up about " + Text.duration(rules.unkillableTimeout())
                     + " after the kill: UnkillableStepTimeout without KillWait, as when the task has ended: "
-                    + Words.quote(requireNonNull(verdict)));
+                    + Text.quote(requireNonNull(verdict)));
         }
         return Optional.ofNullable(Evidence.first(step.lines(), Kind.CONTAINER_WAIT_GAVE_UP))
-                .map(line -> "slurmstepd waited in vain for what the task left: " + Words.quote(line));
+                .map(line -> "slurmstepd waited in vain for what the task left: " + Text.quote(line));
     }
 
     private Optional<String> endedByItself() {
         Fact exit = hang.cause().line();
         boolean stuck = joined.isUnkillable() || !joined.stuck().isEmpty();
         return stuck && exit != null && hang.cause().kind() == TriggerKind.job_end
-                ? Optional.of("the job ended by itself, yet something of it stayed: " + Words.quote(exit))
+                ? Optional.of("the job ended by itself, yet something of it stayed: " + Text.quote(exit))
                 : Optional.empty();
     }
 
@@ -125,10 +125,10 @@ final class StepClues {
         if (verdict != null) {
             Long wait = waitForVerdict(step);
             return wait != null && isAbout(wait, rules.patience()) && verdict.is(Kind.STEP_UNKILLABLE)
-                    ? Optional.of("Slurm gave up about " + Words.duration(rules.patience())
+                    ? Optional.of("Slurm gave up about " + Text.duration(rules.patience())
                             + " after the kill: KillWait plus "
                             + "UnkillableStepTimeout, as when the task itself outlives SIGKILL: "
-                            + Words.quote(verdict))
+                            + Text.quote(verdict))
                     : Optional.empty();
         }
         OptionalLong deadline = Hang.deadline(step, hang.cause(), rules);
@@ -144,8 +144,8 @@ final class StepClues {
                         disturbances, fact -> fact.at() >= step.firstKill().at() && fact.at() <= until)
                 != null;
         return stillThere && !disturbed
-                ? Optional.of(Words.step(step.step()) + " was not done " + Words.duration(rules.patience()) + " after "
-                        + Words.quote(requireNonNull(step.clockStart())))
+                ? Optional.of(Text.step(step.step()) + " was not done " + Text.duration(rules.patience()) + " after "
+                        + Text.quote(requireNonNull(step.clockStart())))
                 : Optional.empty();
     }
 

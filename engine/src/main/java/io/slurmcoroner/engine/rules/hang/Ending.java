@@ -1,7 +1,7 @@
 package io.slurmcoroner.engine.rules.hang;
 
-import io.slurmcoroner.engine.facts.Fact;
 import io.slurmcoroner.engine.rules.outage.Starts;
+import io.slurmcoroner.input.facts.Fact;
 
 /** How a hang was resolved. */
 public sealed interface Ending {

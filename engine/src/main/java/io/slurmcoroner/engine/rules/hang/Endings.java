@@ -2,18 +2,18 @@ package io.slurmcoroner.engine.rules.hang;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.facts.Timing;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.outage.Closes;
 import io.slurmcoroner.engine.rules.outage.NodeOutage;
+import io.slurmcoroner.engine.rules.outage.NodeSnapshots;
 import io.slurmcoroner.engine.rules.outage.NodeStates;
-import io.slurmcoroner.engine.rules.outage.NodeWords;
 import io.slurmcoroner.engine.rules.outage.Outages;
 import io.slurmcoroner.engine.rules.outage.Starts;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Timing;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public record Endings(
         List<Fact> nodeLines,
         Outages outages,
-        NodeWords words,
+        NodeSnapshots snapshots,
         Closes closes,
         Starts starts,
         long controllerClock,
@@ -65,8 +65,8 @@ public record Endings(
         Fact line = outage != null
                 ? outage.returnLine()
                 : Evidence.first(outages.returns(), fact -> fact.compareTo(anchor) > 0 && fact.canEnd(anchor));
-        Fact word = outage != null ? null : words.inServiceAfter(anchor.at() + rules.returnProof());
-        line = word != null && (line == null || word.at() < line.at()) ? word : line;
+        Fact snapshot = outage != null ? null : snapshots.inServiceAfter(anchor.at() + rules.returnProof());
+        line = snapshot != null && (line == null || snapshot.at() < line.at()) ? snapshot : line;
         Starts.Start start =
                 outage != null ? outage.provenBack() : starts.firstBetween(anchor, rules.returnProof(), Long.MAX_VALUE);
         if (line != null && (start == null || line.at() <= start.at())) {
@@ -86,7 +86,7 @@ public record Endings(
     private List<Fact> withWords() {
         List<Fact> said = outages.all().stream()
                 .flatMap(outage -> outage.lines().stream())
-                .filter(fact -> fact.is(Kind.NODE_WORD))
+                .filter(fact -> fact.is(Kind.NODE_SNAPSHOT))
                 .toList();
         return said.isEmpty() ? nodeLines : Evidence.sorted(nodeLines, said);
     }

@@ -2,15 +2,14 @@ package io.slurmcoroner.engine.rules.hang;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.facts.Timing;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.kill.JobRun;
 import io.slurmcoroner.engine.rules.kill.KillCause;
-import io.slurmcoroner.engine.rules.outage.Reason;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Timing;
 import io.slurmcoroner.schemas.TriggerKind;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -68,7 +67,7 @@ public record Hang(
     }
 
     public List<Fact> failures() {
-        return Evidence.all(lines, Reason::isKillFailure);
+        return Evidence.all(lines, Fact::isKillFailure);
     }
 
     public List<Fact> resends() {
@@ -169,7 +168,7 @@ public record Hang(
     Hang between(long after, long until) {
         List<Fact> own = Evidence.all(
                 lines,
-                fact -> !(Reason.isKillFailure(fact) || fact.is(Kind.TERMINATE_RESENT))
+                fact -> !(fact.isKillFailure() || fact.is(Kind.TERMINATE_RESENT))
                         || (fact.at() > after && fact.at() <= until));
         return new Hang(id, node, job, cause, sequences, doubted, own, cancels, nextStart, timeouts);
     }

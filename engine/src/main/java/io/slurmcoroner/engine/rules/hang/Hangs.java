@@ -1,14 +1,13 @@
 package io.slurmcoroner.engine.rules.hang;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Ids;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.kill.KillCause;
 import io.slurmcoroner.engine.rules.kill.Run;
-import io.slurmcoroner.engine.rules.outage.Reason;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -35,7 +34,7 @@ public final class Hangs {
             String node = nodeOf(fact, rules);
             if (node != null) {
                 linesByNode.computeIfAbsent(node, key -> new ArrayList<>()).add(fact);
-                if (fact.is(Kind.TERMINATE_RESENT) || Reason.isKillFailure(fact)) {
+                if (fact.is(Kind.TERMINATE_RESENT) || fact.isKillFailure()) {
                     nodes.add(node);
                 }
             } else if (bearsOnEveryNode(fact, run, cause)) {
@@ -91,7 +90,7 @@ public final class Hangs {
         if (fact.is(Kind.EPILOG_SLOW) || fact.is(Kind.EPILOG_FAILED) || fact.is(Kind.MEMORY_LIMIT_KILL)) {
             return rules.nodeOf(fact.line().host());
         }
-        return fact.is(Kind.TERMINATE_RESENT) || Reason.isKillFailure(fact)
+        return fact.is(Kind.TERMINATE_RESENT) || fact.isKillFailure()
                 ? fact.message().nodes()
                 : null;
     }

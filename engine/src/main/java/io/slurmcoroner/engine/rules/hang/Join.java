@@ -1,8 +1,5 @@
 package io.slurmcoroner.engine.rules.hang;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.JobId;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Ids;
 import io.slurmcoroner.engine.rules.Rules;
@@ -10,6 +7,9 @@ import io.slurmcoroner.engine.rules.kill.JobRun;
 import io.slurmcoroner.engine.rules.kill.KillCause;
 import io.slurmcoroner.engine.rules.outage.Outages;
 import io.slurmcoroner.engine.rules.outage.Reason;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.JobId;
+import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.schemas.TriggerKind;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,7 +32,7 @@ public final class Join {
         List<List<Fact>> jobless = new ArrayList<>();
         List<Fact> unnamed = Evidence.all(
                 endings.nodeLines(),
-                fact -> Reason.isKillFailure(fact) && fact.message().job() == null);
+                fact -> fact.isKillFailure() && fact.message().job() == null);
         for (Fact failure : Evidence.sorted(unnamed, outages.saidFailures())) {
             JobId job = failure.message().job();
             List<Hang> candidates = job == null

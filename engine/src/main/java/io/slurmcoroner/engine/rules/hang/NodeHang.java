@@ -1,10 +1,10 @@
 package io.slurmcoroner.engine.rules.hang;
 
-import io.slurmcoroner.engine.facts.Fact;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.outage.NodeOutage;
-import io.slurmcoroner.engine.rules.outage.WordFacts;
+import io.slurmcoroner.engine.rules.outage.SnapshotFacts;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
+import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.schemas.Confidence;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +43,7 @@ public record NodeHang(
 
     /** Whether only a cluster's first poll shows it. */
     public boolean isOldNews() {
-        return signs.stream().allMatch(WordFacts::isOldNews);
+        return signs.stream().allMatch(SnapshotFacts::isOldNews);
     }
 
     public List<Fact> verdicts() {

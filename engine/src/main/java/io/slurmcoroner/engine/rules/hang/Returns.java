@@ -2,12 +2,12 @@ package io.slurmcoroner.engine.rules.hang;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.facts.Fact;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Ids;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.outage.Outages;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
+import io.slurmcoroner.input.facts.Fact;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;

@@ -1,11 +1,11 @@
 package io.slurmcoroner.engine.rules.kill;
 
 import io.slurmcoroner.engine.explain.ExplainedLine;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.JobId;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.JobId;
+import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.schemas.KillRecord;
 import java.time.Instant;
 import java.util.ArrayList;

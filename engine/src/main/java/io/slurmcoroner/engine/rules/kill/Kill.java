@@ -3,14 +3,13 @@ package io.slurmcoroner.engine.rules.kill;
 import static java.util.Objects.requireNonNull;
 
 import io.slurmcoroner.engine.explain.ExplainedLine;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.facts.Message;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Ids;
 import io.slurmcoroner.engine.rules.Rules;
-import io.slurmcoroner.engine.rules.outage.Reason;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Message;
 import io.slurmcoroner.schemas.TriggerKind;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -61,7 +60,7 @@ public record Kill(
                                         && Message.EXTERN.equals(fact.message().step())));
             case JOB -> !OF_HEALTHY_JOBS.contains(fact.kind());
             case REQUEST -> true;
-            case NODE -> Reason.isKillFailure(fact);
+            case NODE -> fact.isKillFailure();
             case CLIENT -> Remarks.tellsOfKill(fact);
             case HOST, CONTROLLER, ERROR, NOTHING -> false;
         };
@@ -116,7 +115,7 @@ public record Kill(
     }
 
     private static boolean wasKilled(Run run, KillCause cause, Rules rules) {
-        boolean failed = Evidence.first(run.lines(), Reason::isKillFailure) != null;
+        boolean failed = Evidence.first(run.lines(), Fact::isKillFailure) != null;
         return switch (cause.kind()) {
             case job_end ->
                 failed
@@ -143,7 +142,7 @@ public record Kill(
     }
 
     private static List<Fact> endLines(Run run) {
-        return Evidence.all(run.allLines(), fact -> Sequence.isKillLine(fact) || Reason.isKillFailure(fact));
+        return Evidence.all(run.allLines(), fact -> Sequence.isKillLine(fact) || fact.isKillFailure());
     }
 
     private static boolean tellsStory(Fact fact) {

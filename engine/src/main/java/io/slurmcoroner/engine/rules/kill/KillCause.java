@@ -3,12 +3,11 @@ package io.slurmcoroner.engine.rules.kill;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
-import io.slurmcoroner.engine.rules.outage.Reason;
-import io.slurmcoroner.engine.words.Triggers;
+import io.slurmcoroner.engine.text.Triggers;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.schemas.TriggerKind;
 import java.util.Collections;
 import java.util.Comparator;
@@ -111,7 +110,7 @@ public record KillCause(
     /** A mere signal is logged like a cancel, so of several requests the one nearest to the kill did it. */
     private static Fact effective(List<Fact> requests, @Nullable Fact shown, List<Fact> lines) {
         Fact cleanup = Evidence.first(lines, Kind.COMPLETING_SLOW);
-        Fact stuck = Evidence.first(lines, fact -> fact.is(Kind.TERMINATE_RESENT) || Reason.isKillFailure(fact));
+        Fact stuck = Evidence.first(lines, fact -> fact.is(Kind.TERMINATE_RESENT) || fact.isKillFailure());
         long killedAt = requests.get(0).at();
         if (cleanup != null && cleanup.timed()) {
             killedAt = cleanup.at() - 1000 * requireNonNull(cleanup.message().number());

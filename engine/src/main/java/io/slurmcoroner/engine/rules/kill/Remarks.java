@@ -4,10 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.slurmcoroner.engine.explain.Catalogue;
 import io.slurmcoroner.engine.explain.ExplainedLine;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
-import io.slurmcoroner.engine.rules.outage.Reason;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.schemas.TriggerKind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,14 +33,6 @@ public record Remarks(List<Fact> lines) {
     private static final Set<String> CODES_OF_A_KILL = Set.of("130", "137", "143");
 
     private static final String EXITED = "Exited with exit code ";
-
-    public static boolean isRemark(Fact fact) {
-        return switch (fact.kind().subject()) {
-            case ERROR, CLIENT -> true;
-            case NODE -> !Reason.isKillFailure(fact);
-            default -> false;
-        };
-    }
 
     public static List<Fact> bounded(List<Fact> lines) {
         return Evidence.bounded(lines, kind -> AT_EACH_END);

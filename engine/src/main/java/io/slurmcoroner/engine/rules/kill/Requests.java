@@ -2,12 +2,12 @@ package io.slurmcoroner.engine.rules.kill;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.JobId;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.JobId;
+import io.slurmcoroner.input.facts.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -74,7 +74,7 @@ public final class Requests {
         return job != null
                 && (job.family() != JobId.Family.NONE || job.sluid() != null)
                 && !Sequence.isStepLine(fact)
-                && !Remarks.isRemark(fact);
+                && !fact.isRemark();
     }
 
     /** The names under which a job is listed, so that requests find it: its parent's id and its SLUID. */

@@ -1,11 +1,10 @@
 package io.slurmcoroner.engine.rules.kill;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
-import io.slurmcoroner.engine.rules.outage.Reason;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -44,7 +43,7 @@ final class RunAssigner {
 
     /** For a line outside the sequences. A notification casts doubt on a verdict of any run. */
     boolean belongsTo(int run, Fact fact) {
-        if (Reason.isKillFailure(fact)) {
+        if (fact.isKillFailure()) {
             for (LateVerdict verdict : late) {
                 if (verdict.sequence().node().equals(fact.message().nodes())
                         && Evidence.distance(verdict.line(), fact) <= rules.join()) {

@@ -2,9 +2,9 @@ package io.slurmcoroner.engine.rules.kill;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,11 +1,11 @@
 package io.slurmcoroner.engine.rules.kill;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.JobId;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.JobId;
+import io.slurmcoroner.input.facts.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -3,18 +3,19 @@ package io.slurmcoroner.engine.rules.outage;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.facts.Line;
-import io.slurmcoroner.engine.facts.Message;
-import io.slurmcoroner.engine.facts.Source;
-import io.slurmcoroner.engine.facts.Timing;
-import io.slurmcoroner.engine.notes.OperatorNote;
-import io.slurmcoroner.engine.poll.NodeWord;
 import io.slurmcoroner.engine.rules.Ids;
 import io.slurmcoroner.engine.rules.Rules;
-import io.slurmcoroner.engine.rules.said.Said;
-import io.slurmcoroner.engine.words.Words;
+import io.slurmcoroner.engine.rules.snapshot.Said;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Line;
+import io.slurmcoroner.input.facts.Message;
+import io.slurmcoroner.input.facts.ReasonText;
+import io.slurmcoroner.input.facts.Source;
+import io.slurmcoroner.input.facts.Timing;
+import io.slurmcoroner.input.notes.OperatorNote;
+import io.slurmcoroner.input.snapshot.NodeSnapshot;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.ReasonClass;
 import java.util.Collection;
 import java.util.List;
@@ -38,7 +39,7 @@ public final class Closes {
     }
 
     private static Fact factOf(OperatorNote note) {
-        String text = Words.shorten(note.by() + " closed " + note.incident(), Line.MAX_TEXT - "...".length());
+        String text = Text.shorten(note.by() + " closed " + note.incident(), Line.MAX_TEXT - "...".length());
         return new Fact(
                 new Line(note.at(), Timing.EXACT, Source.OPERATOR, "", 0, 0, text, false, 0),
                 new Message(
@@ -75,14 +76,14 @@ public final class Closes {
                 : reasonClass == ReasonClass.kill_failed && start >= opener.at() - rules.silence();
     }
 
-    /** Whether a word only repeats a reason that an operator has closed, as a retired node's does for ever. */
+    /** Whether a snapshot only repeats a reason that an operator has closed, as a retired node's does for ever. */
     boolean cover(Said said) {
-        NodeWord word = requireNonNull(said.node());
-        boolean killFailure = word.reason() != null && ReasonText.isKillFailure(word.reason());
-        return word.isOut()
+        NodeSnapshot snapshot = requireNonNull(said.node());
+        boolean killFailure = snapshot.reason() != null && ReasonText.isKillFailure(snapshot.reason());
+        return snapshot.isOut()
                 && notes.values().stream()
                         .anyMatch(note -> note.at() < said.at()
-                                && requireNonNullElse(word.reasonAt(), 0L) <= note.at()
+                                && requireNonNullElse(snapshot.reasonAt(), 0L) <= note.at()
                                 && (killFailure || isOfOutage(note)));
     }
 

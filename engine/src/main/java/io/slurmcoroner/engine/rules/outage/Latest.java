@@ -2,11 +2,12 @@ package io.slurmcoroner.engine.rules.outage;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Details;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.facts.Line;
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.input.facts.Details;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Line;
+import io.slurmcoroner.input.facts.ReasonText;
 import io.slurmcoroner.schemas.OutageState;
 import io.slurmcoroner.schemas.ReasonClass;
 import java.util.Objects;
@@ -84,40 +85,43 @@ public record Latest(
                 own ? timeOf(line) : adminAt);
     }
 
-    /** Whether a word has another reason than this, or the same one set anew. */
-    boolean isOutdatedBy(Fact word, Rules rules) {
-        String text = word.message().text();
-        Long reasonAt = word.message().saidAt();
+    /** Whether a snapshot has another reason than this, or the same one set anew. */
+    boolean isOutdatedBy(Fact snapshot, Rules rules) {
+        String text = snapshot.message().text();
+        Long reasonAt = snapshot.message().saidAt();
         if (text == null || reason == null) {
             return text != null;
         }
-        if (!hasBaseOf(word)) {
-            // A line often words a fault otherwise than its reason does.
+        if (!hasBaseOf(snapshot)) {
+            // A line often snapshots a fault otherwise than its reason does.
             boolean sameEvent = reasonAt != null && since != null && Math.abs(reasonAt - since) <= rules.neighbour();
             return !sameEvent || reasonClass() == ReasonClass.kill_failed || ReasonText.isKillFailure(text);
         }
         return !ReasonText.isAppendedTo(text) && reasonAt != null && since != null && reasonAt > since + rules.join();
     }
 
-    private boolean hasBaseOf(Fact word) {
-        String text = requireNonNull(word.message().text());
+    private boolean hasBaseOf(Fact snapshot) {
+        String text = requireNonNull(snapshot.message().text());
         String own = requireNonNull(reason).text();
         return ReasonText.base(text).equals(ReasonText.base(own))
-                || (isCut(word) && own.startsWith(text))
+                || (isCut(snapshot) && own.startsWith(text))
                 // A log line is cut short too.
                 || ((isCut(reason.line()) || own.length() > Line.MAX_TEXT / 2) && text.startsWith(own));
     }
 
     private static boolean isCut(Fact fact) {
-        Details.Word word = WordFacts.wordOf(fact);
-        return word != null && word.reasonCut();
+        Details.NodeState snapshot = SnapshotFacts.stateOf(fact);
+        return snapshot != null && snapshot.reasonCut();
     }
 
-    Latest said(Fact fact, Details.Word word, Rules rules) {
+    Latest said(Fact fact, Details.NodeState snapshot, Rules rules) {
         boolean news = isOutdatedBy(fact, rules);
         Reason next = Reason.of(fact, rules);
         if (next == null
-                || (reason != null && word.reasonCut() && !news && reason.text().startsWith(next.text()))) {
+                || (reason != null
+                        && snapshot.reasonCut()
+                        && !news
+                        && reason.text().startsWith(next.text()))) {
             next = reason;
         } else if (!news && next.reasonClass() == ReasonClass.other) {
             next = new Reason(next.text(), reasonClass(), fact);
@@ -131,9 +135,9 @@ public record Latest(
                 && !ReasonText.isAppendedTo(next.text())
                 && !ReasonText.isOfReboot(next.text());
         // sinfo -R shows no state, so one that is known outranks the guess.
-        Latest states = word.stateGuessed() && !news && (down || isDrained())
+        Latest states = snapshot.stateGuessed() && !news && (down || isDrained())
                 ? this
-                : new Latest(word.down(), word.drain(), word.fail(), null, null, null, null, null);
+                : new Latest(snapshot.down(), snapshot.drain(), snapshot.fail(), null, null, null, null, null);
         boolean same = seenAt != null
                 && states.state() == state()
                 && Objects.equals(next == null ? null : next.text(), reason == null ? null : reason.text());
@@ -142,9 +146,9 @@ public record Latest(
                 states.drain,
                 states.fail,
                 next,
-                word.reasonBy() != null || news ? word.reasonBy() : by,
+                snapshot.reasonBy() != null || news ? snapshot.reasonBy() : by,
                 sameTime ? since : reasonAt,
-                same ? seenAt : Long.valueOf(word.seenAt()),
+                same ? seenAt : Long.valueOf(snapshot.seenAt()),
                 own ? Long.valueOf(fact.at()) : adminAt);
     }
 

@@ -1,7 +1,7 @@
 package io.slurmcoroner.engine.rules.outage;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.schemas.OutageState;
 import io.slurmcoroner.schemas.ReasonClass;
 import java.util.List;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The time from a node's first drain, down or fail line to its return.
  *
  * @param lines the first and the last lines about the node from its opening to its return, without the reminders that a lost node is still lost
- * @param returnLine the line, the word or the close that ended it
+ * @param returnLine the line, the snapshot or the close that ended it
  * @param provenBack where the return line was lost, the start that proves a return
  * @param holder why it may not be resumed
  */
@@ -28,7 +28,7 @@ public record NodeOutage(
     /**
      * What has happened since it opened.
      *
-     * @param lastOut the last line or word that took the node out
+     * @param lastOut the last line or snapshot that took the node out
      * @param drainedAt since when it has had a drain that a reboot need not lift
      * @param newsAt null while it is old news
      * @param faultSince when its reason first had a fault's class
@@ -48,9 +48,9 @@ public record NodeOutage(
         return new NodeOutage(id, state, opener, reason, lines, returnLine, provenBack, other, course);
     }
 
-    /** The line at which it ended, if one is known. A word or a start shows only by when the node was back. */
+    /** The line at which it ended, if one is known. A snapshot or a start shows only by when the node was back. */
     public @Nullable Fact endedBy() {
-        return returnLine != null && !returnLine.is(Kind.NODE_WORD)
+        return returnLine != null && !returnLine.is(Kind.NODE_SNAPSHOT)
                 ? returnLine
                 : isOpen() ? null : course.doubtedReturn();
     }

@@ -1,8 +1,8 @@
 package io.slurmcoroner.engine.rules.outage;
 
-import io.slurmcoroner.engine.facts.Details;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
+import io.slurmcoroner.input.facts.Details;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.schemas.OutageState;
 import java.util.Objects;
 import java.util.Set;
@@ -29,7 +29,7 @@ public final class NodeStates {
 
     static @Nullable OutageState takenOut(Fact fact) {
         return switch (fact.kind()) {
-            case NODE_REASON_SET, BATCH_NODE_ERROR -> Reason.isKillFailure(fact) ? OutageState.drain : null;
+            case NODE_REASON_SET, BATCH_NODE_ERROR -> fact.isKillFailure() ? OutageState.drain : null;
             // A second wording of this line only reports the error, and is logged beside the one that drains.
             case NODE_EPILOG_ERROR -> fact.line().text().contains("draining") ? OutageState.drain : null;
             case NODE_DRAINED_INTERNAL,
@@ -39,11 +39,11 @@ public final class NodeStates {
                     NODE_REGISTRATION_INVALID -> OutageState.drain;
             case NODES_DOWN_NOT_RESPONDING, NODE_UNEXPECTED_REBOOT, NODE_RESUME_TIMEOUT, NODES_DOWN_AT_START ->
                 OutageState.down;
-            case NODE_WORD -> {
-                Details.Word word = Objects.requireNonNull(WordFacts.wordOf(fact));
-                yield word.down()
+            case NODE_SNAPSHOT -> {
+                Details.NodeState snapshot = Objects.requireNonNull(SnapshotFacts.stateOf(fact));
+                yield snapshot.down()
                         ? OutageState.down
-                        : word.fail() ? OutageState.fail : word.drain() ? OutageState.drain : null;
+                        : snapshot.fail() ? OutageState.fail : snapshot.drain() ? OutageState.drain : null;
             }
             case NODE_STATE_SET ->
                 switch (baseState(fact)) {

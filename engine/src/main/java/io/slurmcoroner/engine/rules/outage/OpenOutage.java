@@ -3,10 +3,11 @@ package io.slurmcoroner.engine.rules.outage;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.facts.Details;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.input.facts.Details;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.ReasonText;
 import io.slurmcoroner.schemas.OutageState;
 import io.slurmcoroner.schemas.ReasonClass;
 import java.util.ArrayList;
@@ -15,7 +16,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** An outage while its lines and words are being read. */
+/** An outage while its lines and snapshots are being read. */
 final class OpenOutage {
     /** More than a timeline shows. */
     private static final int LINES_AT_EACH_END = 50;
@@ -49,7 +50,7 @@ final class OpenOutage {
         }
         if (reason == null) {
             hold(Holder.UNKNOWN);
-        } else if (!opener.is(Kind.NODE_WORD)) {
+        } else if (!opener.is(Kind.NODE_SNAPSHOT)) {
             add(reason.line());
             reasonGiven(reason);
         }
@@ -114,13 +115,14 @@ final class OpenOutage {
         changedBy(line);
     }
 
-    /** Returns whether its reason is a new one. A word that repeats what is known is no evidence. */
-    boolean said(Fact fact, Details.Word word) {
+    /** Returns whether its reason is a new one. A snapshot that repeats what is known is no evidence. */
+    boolean said(Fact fact, Details.NodeState snapshot) {
         String text = requireNonNullElse(fact.message().text(), "");
         boolean newReason = latest.isOutdatedBy(fact, rules);
-        boolean waits = (word.rebooting() || ReasonText.saysRebootIssued(text)) && !ReasonText.saysRebootTimedOut(text);
+        boolean waits =
+                (snapshot.rebooting() || ReasonText.saysRebootIssued(text)) && !ReasonText.saysRebootTimedOut(text);
         Latest before = latest;
-        latest = latest.said(fact, word, rules);
+        latest = latest.said(fact, snapshot, rules);
         doubtedReturn = null;
         boolean ownDrain = latest.isDrained() && !ReasonText.isOfRebootAsap(text);
         drainedAt = ownDrain ? requireNonNullElse(drainedAt, fact.at()) : null;
@@ -138,7 +140,7 @@ final class OpenOutage {
         if (waits) {
             rebootRequested(fact.at());
             changeWait(RebootWait::asStated);
-        } else if (!word.stateGuessed() || newReason || ReasonText.saysRebootTimedOut(text)) {
+        } else if (!snapshot.stateGuessed() || newReason || ReasonText.saysRebootTimedOut(text)) {
             changeWait(wait -> fact.at() > wait.from() + rules.neighbour() || ReasonText.saysRebootTimedOut(text)
                     ? wait.ended(fact.at())
                     : wait);
@@ -146,7 +148,7 @@ final class OpenOutage {
         return newReason;
     }
 
-    /** A word does not tell a script from Slurm, so only the classes that Slurm never sets show one. */
+    /** A snapshot does not tell a script from Slurm, so only the classes that Slurm never sets show one. */
     private void holdFor(String text) {
         ReasonClass now = latest.reasonClass();
         if (ReasonText.isOfReboot(text)) {
@@ -159,7 +161,7 @@ final class OpenOutage {
     }
 
     private void changedBy(Fact fact) {
-        if (newsAt == null && !WordFacts.isOldNews(fact)) {
+        if (newsAt == null && !SnapshotFacts.isOldNews(fact)) {
             newsAt = Math.max(fact.at(), opener.at());
         }
         boolean fault = latest.reasonClass() != ReasonClass.other;

@@ -2,25 +2,25 @@ package io.slurmcoroner.engine.rules.outage;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Details;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Ids;
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.input.facts.Details;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.schemas.OutageState;
 import io.slurmcoroner.schemas.ReasonClass;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Walks a node's lines and Slurm's words in time order, and keeps the outage that is open. */
+/** Walks a node's lines and Slurm's snapshots in time order, and keeps the outage that is open. */
 final class OutageReader {
     private static final int MANY_LINES = 30;
 
     private final String node;
     private final List<Fact> lines;
-    private final NodeWords words;
+    private final NodeSnapshots snapshots;
     private final Starts starts;
     private final Ids ids;
     private final Rules rules;
@@ -30,10 +30,10 @@ final class OutageReader {
     private @Nullable OpenOutage open;
     private @Nullable Fact rebootRequest;
 
-    OutageReader(String node, List<Fact> logged, NodeWords words, Starts starts, Ids ids, Rules rules) {
+    OutageReader(String node, List<Fact> logged, NodeSnapshots snapshots, Starts starts, Ids ids, Rules rules) {
         this.node = node;
-        lines = words.among(logged);
-        this.words = words;
+        lines = snapshots.among(logged);
+        this.snapshots = snapshots;
         this.starts = starts;
         this.ids = ids;
         this.rules = rules;
@@ -68,12 +68,12 @@ final class OutageReader {
                 checkpoint = new Outages.Checkpoint(stretch.pauseAt(), open.toOutage("", null, null, rebootRequest));
             }
             closeIfJobStartedBefore(fact.at());
-            Details.Word word = WordFacts.wordOf(fact);
-            if (word != null) {
-                readWord(fact, word);
+            Details.NodeState snapshot = SnapshotFacts.stateOf(fact);
+            if (snapshot != null) {
+                readSnapshot(fact, snapshot);
             } else if (!fact.is(Kind.INCIDENT_CLOSED)) {
                 readLine(i);
-            } else if (open != null && words.closes().ends(fact, open.opener, open.reasonClass())) {
+            } else if (open != null && snapshots.closes().ends(fact, open.opener, open.reasonClass())) {
                 close(fact, null);
             }
         }
@@ -85,14 +85,14 @@ final class OutageReader {
         return new Outages(outages, returns, saidFailures, goesOn ? checkpoint : null);
     }
 
-    private void readWord(Fact fact, Details.Word word) {
+    private void readSnapshot(Fact fact, Details.NodeState snapshot) {
         OutageState state = NodeStates.takenOut(fact);
         if (state == null) {
             if (open != null) {
                 returns.add(fact);
                 close(fact, null);
             }
-            if (!word.rebooting() && rebootRequest != null && fact.at() > rebootRequest.at() + rules.neighbour()) {
+            if (!snapshot.rebooting() && rebootRequest != null && fact.at() > rebootRequest.at() + rules.neighbour()) {
                 rebootRequest = null;
             }
             return;
@@ -100,7 +100,7 @@ final class OutageReader {
         if (open == null) {
             open = open(state, fact, Reason.of(fact, rules));
         }
-        if (open.said(fact, word) && Reason.isKillFailure(fact)) {
+        if (open.said(fact, snapshot) && fact.isKillFailure()) {
             saidFailures.add(fact);
         }
     }
@@ -123,7 +123,7 @@ final class OutageReader {
             // Either line of an update can come alone, and only a kill failure's are known to be slurmstepd's.
             if (fact.is(Kind.NODE_STATE_SET)
                     && state != null
-                    && Evidence.first(neighbours(index), Reason::isKillFailure) == null) {
+                    && Evidence.first(neighbours(index), Fact::isKillFailure) == null) {
                 open.hold(Holder.ADMINISTRATOR);
             }
         }
@@ -156,11 +156,11 @@ final class OutageReader {
     }
 
     private OpenOutage open(OutageState state, Fact opener, @Nullable Reason reason) {
-        Fact last = words.before(opener.at());
-        Details.Word word = last == null ? null : WordFacts.wordOf(last);
+        Fact last = snapshots.before(opener.at());
+        Details.NodeState snapshot = last == null ? null : SnapshotFacts.stateOf(last);
         boolean pending = (rebootRequest != null && rebootRequest.at() >= opener.at() - Outages.REBOOT_PENDING)
-                || (word != null
-                        && word.rebooting()
+                || (snapshot != null
+                        && snapshot.rebooting()
                         && (returns.isEmpty()
                                 || returns.get(returns.size() - 1).at()
                                         <= requireNonNull(last).at()));
@@ -182,7 +182,7 @@ final class OutageReader {
         }
         return fact.canEnd(open.lastOut())
                 && (!returned || open.returned(fact, rebootRequest))
-                && words.outThrough(fact.at()) == null;
+                && snapshots.outThrough(fact.at()) == null;
     }
 
     private @Nullable Reason reasonFor(Fact opener, List<Fact> neighbours) {
@@ -211,7 +211,7 @@ final class OutageReader {
         while (to < lines.size() && lines.get(to).at() - at <= rules.neighbour()) {
             to++;
         }
-        return Evidence.all(lines.subList(from, to), fact -> !fact.is(Kind.NODE_WORD));
+        return Evidence.all(lines.subList(from, to), fact -> !fact.is(Kind.NODE_SNAPSHOT));
     }
 
     private void closeIfJobStartedBefore(long time) {
@@ -221,7 +221,7 @@ final class OutageReader {
             if (start == null) {
                 return;
             }
-            Long outUntil = words.outThrough(start.at());
+            Long outUntil = snapshots.outThrough(start.at());
             if (outUntil == null) {
                 close(null, start);
             } else {

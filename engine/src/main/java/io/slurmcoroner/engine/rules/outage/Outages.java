@@ -1,10 +1,10 @@
 package io.slurmcoroner.engine.rules.outage;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Ids;
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The outages in the controller's lines about one node.
  *
  * @param returns every line that put the node back in service, whether or not its drain line was seen
- * @param saidFailures the kill failures that only Slurm's word shows
+ * @param saidFailures the kill failures that only a snapshot shows
  * @param checkpoint if the last outage is open and has many lines, where a later reading can take it up
  */
 public record Outages(
@@ -36,15 +36,21 @@ public record Outages(
     public record Stretch(long from, @Nullable Checkpoint resume, long pauseAt) {}
 
     public static Outages of(
-            String node, List<Fact> lines, NodeWords words, Stretch stretch, Starts starts, Ids ids, Rules rules) {
-        return new OutageReader(node, lines, words, starts, ids, rules).read(stretch);
+            String node,
+            List<Fact> lines,
+            NodeSnapshots snapshots,
+            Stretch stretch,
+            Starts starts,
+            Ids ids,
+            Rules rules) {
+        return new OutageReader(node, lines, snapshots, starts, ids, rules).read(stretch);
     }
 
     /** The same, with the open one held unless a resume is proved to be safe. */
-    public Outages proved(NodeWords words, ResumeProof.Past past) {
+    public Outages proved(NodeSnapshots snapshots, ResumeProof.Past past) {
         return new Outages(
                 all.stream()
-                        .map(outage -> ResumeProof.applyTo(outage, words, past))
+                        .map(outage -> ResumeProof.applyTo(outage, snapshots, past))
                         .toList(),
                 returns,
                 saidFailures,

@@ -1,8 +1,9 @@
 package io.slurmcoroner.engine.rules.outage;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.ReasonText;
 import io.slurmcoroner.schemas.ReasonClass;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -10,26 +11,15 @@ import org.jspecify.annotations.Nullable;
 /** Why a node was taken out, and the line that says so. */
 public record Reason(String text, ReasonClass reasonClass, Fact line) {
 
-    /** Whether this is the controller saying that a kill failed. */
-    public static boolean isKillFailure(Fact fact) {
-        String text = fact.message().text();
-        return (fact.is(Kind.NODE_REASON_SET)
-                        || fact.is(Kind.BATCH_NODE_ERROR)
-                        || fact.is(Kind.BATCH_ERROR_NO_DRAIN)
-                        || fact.is(Kind.NODE_WORD))
-                && text != null
-                && ReasonText.isKillFailure(text);
-    }
-
     /** The reason that a line gives, in the words that sinfo shows where the line has none of its own. */
     static @Nullable Reason of(Fact fact, Rules rules) {
         String text = Objects.requireNonNullElse(fact.message().text(), "");
-        if (isKillFailure(fact)) {
+        if (fact.isKillFailure()) {
             return new Reason(text, ReasonClass.kill_failed, fact);
         }
         return switch (fact.kind()) {
-            case NODE_REASON_SET -> new Reason(text, ReasonText.classOf(text, rules), fact);
-            case NODE_WORD -> text.isEmpty() ? null : new Reason(text, ReasonText.classOf(text, rules), fact);
+            case NODE_REASON_SET -> new Reason(text, ReasonClasses.of(text, rules), fact);
+            case NODE_SNAPSHOT -> text.isEmpty() ? null : new Reason(text, ReasonClasses.of(text, rules), fact);
             case BATCH_NODE_ERROR -> new Reason(text, ReasonClass.launch_failure, fact);
             case NODE_DUPLICATE_JOBID -> new Reason("Duplicate jobid", ReasonClass.launch_failure, fact);
             case NODE_EPILOG_ERROR -> new Reason("Epilog error", ReasonClass.epilog, fact);
@@ -45,9 +35,9 @@ public record Reason(String text, ReasonClass reasonClass, Fact line) {
         };
     }
 
-    /** Whether its time is that of the event: Slurm's word may lack one, or have that of a later addition. */
+    /** Whether its time is that of the event: a snapshot may lack one, or have that of a later addition. */
     public static boolean isDated(Fact fact) {
-        return !fact.is(Kind.NODE_WORD)
+        return !fact.is(Kind.NODE_SNAPSHOT)
                 || (fact.message().saidAt() != null
                         && !ReasonText.isAppendedTo(
                                 Objects.requireNonNullElse(fact.message().text(), "")));

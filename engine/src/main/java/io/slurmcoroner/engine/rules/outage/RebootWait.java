@@ -17,7 +17,7 @@ public record RebootWait(
         @Nullable Long downAt,
         boolean stated,
         @Nullable Long endedAt) {
-    /** The logs do not say when a reboot has timed out, so without Slurm's word the wait has a limit. */
+    /** The logs do not say when a reboot has timed out, so without a snapshot the wait has a limit. */
     public long until(Rules rules) {
         long limit = stated || downAt == null
                 ? Long.MAX_VALUE

@@ -2,16 +2,16 @@ package io.slurmcoroner.engine.rules.outage;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
 import java.time.Duration;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A resume needs proof that nobody else wanted the node out: Slurm keeps one reason, and a kill failure overwrites it. */
 public final class ResumeProof {
-    // With no log between two words, another reason may have come and gone.
-    private static final long LONGEST_GAP_OF_WORDS = Duration.ofMinutes(15).toMillis();
+    // With no log between two snapshots, another reason may have come and gone.
+    private static final long LONGEST_GAP_OF_SNAPSHOTS = Duration.ofMinutes(15).toMillis();
 
     /** A node's past, however far back it is known. What these find is kept as evidence. */
     public interface Past {
@@ -25,18 +25,18 @@ public final class ResumeProof {
     private ResumeProof() {}
 
     /** The outage, held if it is open and the node is not known to have been in service right before it. */
-    public static NodeOutage applyTo(NodeOutage outage, NodeWords words, Past past) {
+    public static NodeOutage applyTo(NodeOutage outage, NodeSnapshots snapshots, Past past) {
         if (!outage.isOpen() || outage.holder() == Holder.ADMINISTRATOR) {
             return outage;
         }
-        Holder holder = holderBefore(outage.lines().get(0), words, past);
+        Holder holder = holderBefore(outage.lines().get(0), snapshots, past);
         return holder == null ? outage : outage.heldBy(Holder.stronger(outage.holder(), holder));
     }
 
-    private static @Nullable Holder holderBefore(Fact first, NodeWords words, Past past) {
-        boolean logged = !first.is(Kind.NODE_WORD);
+    private static @Nullable Holder holderBefore(Fact first, NodeSnapshots snapshots, Past past) {
+        boolean logged = !first.is(Kind.NODE_SNAPSHOT);
         Starts.Start start = logged ? past.lastStartBy(first.at()) : null;
-        Fact said = words.before(first.at());
+        Fact said = snapshots.before(first.at());
         long known = Math.max(start == null ? -1 : start.at(), said == null ? -1 : said.at());
         Fact line = past.lastLineBefore(
                 first, Math.max(known, 0), fact -> NodeStates.changesState(fact) || fact.is(Kind.NODES_REBOOT_QUEUED));
@@ -49,12 +49,12 @@ public final class ResumeProof {
                             == null;
             return resumed ? null : line.is(Kind.NODES_REBOOT_QUEUED) ? Holder.REBOOT : Holder.UNKNOWN;
         }
-        if (said != null && requireNonNull(WordFacts.wordOf(said)).rebooting() && said.at() == known) {
+        if (said != null && requireNonNull(SnapshotFacts.stateOf(said)).rebooting() && said.at() == known) {
             return Holder.REBOOT;
         }
-        boolean byWord = said != null
+        boolean bySnapshot = said != null
                 && NodeStates.takenOut(said) == null
-                && (logged || first.at() - said.at() <= LONGEST_GAP_OF_WORDS);
-        return byWord || (start != null && start.at() == known) ? null : Holder.UNKNOWN;
+                && (logged || first.at() - said.at() <= LONGEST_GAP_OF_SNAPSHOTS);
+        return bySnapshot || (start != null && start.at() == known) ? null : Holder.UNKNOWN;
     }
 }

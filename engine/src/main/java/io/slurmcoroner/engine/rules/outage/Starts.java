@@ -2,7 +2,7 @@ package io.slurmcoroner.engine.rules.outage;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
+import io.slurmcoroner.input.facts.Fact;
 import org.jspecify.annotations.Nullable;
 
 /** The controller's starts of jobs on one node. */

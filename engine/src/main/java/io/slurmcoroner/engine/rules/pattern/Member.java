@@ -1,7 +1,7 @@
 package io.slurmcoroner.engine.rules.pattern;
 
-import io.slurmcoroner.engine.facts.Fact;
 import io.slurmcoroner.engine.rules.kill.JobRun;
+import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.schemas.Cause;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

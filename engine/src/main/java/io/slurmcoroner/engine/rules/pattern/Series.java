@@ -2,9 +2,9 @@ package io.slurmcoroner.engine.rules.pattern;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.kill.Kill;
+import io.slurmcoroner.input.facts.Fact;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;

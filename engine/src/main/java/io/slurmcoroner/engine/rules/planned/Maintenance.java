@@ -3,14 +3,14 @@ package io.slurmcoroner.engine.rules.planned;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.slurmcoroner.engine.facts.Details;
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.HostList;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.poll.Reservation;
 import io.slurmcoroner.engine.rules.Rules;
-import io.slurmcoroner.engine.rules.said.Said;
-import io.slurmcoroner.engine.rules.said.Sayings;
+import io.slurmcoroner.engine.rules.snapshot.Said;
+import io.slurmcoroner.engine.rules.snapshot.SnapshotHistory;
+import io.slurmcoroner.input.facts.Details;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.snapshot.Reservation;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,7 +28,7 @@ public final class Maintenance {
     /** A window on the nodes of a host list. */
     public record Stretch(String nodes, Window window) {}
 
-    /** A line or a word; with no reservation, it is gone. */
+    /** A line or a snapshot; with no reservation, it is gone. */
     private record Event(
             long at, @Nullable Fact line, @Nullable Reservation said) {}
 
@@ -49,20 +49,20 @@ public final class Maintenance {
     }
 
     /** The lines are sorted. */
-    public static List<Stretch> of(String name, List<Fact> lines, Sayings sayings, Rules rules) {
+    public static List<Stretch> of(String name, List<Fact> lines, SnapshotHistory history, Rules rules) {
         List<Event> events = new ArrayList<>();
         NavigableSet<Long> logged = new TreeSet<>();
         for (Fact line : lines) {
             events.add(new Event(line.at(), line, null));
             logged.add(line.at());
-            Long poll = sayings.nextPoll(SERIES, line.at() + rules.neighbour());
+            Long poll = history.nextPoll(SERIES, line.at() + rules.neighbour());
             if (poll != null) {
-                Said said = sayings.at(poll);
+                Said said = history.at(poll);
                 events.add(new Event(poll, null, said == null ? null : said.reservation()));
             }
         }
-        for (Said said : sayings.changes()) {
-            // Right beside a line, a word may have been read before it; but only a word knows the flags.
+        for (Said said : history.changes()) {
+            // Right beside a line, a snapshot may have been read before it; but only a snapshot knows the flags.
             Long near = logged.floor(said.at() + rules.neighbour());
             boolean beside = near != null && near >= said.at() - rules.neighbour();
             if (!beside || !said.isAbsent()) {

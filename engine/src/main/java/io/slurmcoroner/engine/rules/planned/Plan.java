@@ -1,8 +1,8 @@
 package io.slurmcoroner.engine.rules.planned;
 
-import io.slurmcoroner.engine.facts.Fact;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.outage.NodeOutage;
+import io.slurmcoroner.input.facts.Fact;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.slurmcoroner.engine.rules.sequence;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
 import io.slurmcoroner.engine.rules.Evidence;
+import io.slurmcoroner.input.facts.Fact;
 import java.util.List;
 
 /** Before Slurm 23.02 syslog has no step prefix, so only the pid says whose {@code done with job} it is. */

@@ -2,11 +2,11 @@ package io.slurmcoroner.engine.rules.sequence;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.engine.facts.Fact;
-import io.slurmcoroner.engine.facts.Kind;
-import io.slurmcoroner.engine.facts.Message;
-import io.slurmcoroner.engine.facts.Source;
 import io.slurmcoroner.engine.rules.Evidence;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Message;
+import io.slurmcoroner.input.facts.Source;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

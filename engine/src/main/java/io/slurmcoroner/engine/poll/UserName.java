@@ -1,4 +1,0 @@
-package io.slurmcoroner.engine.poll;
-
-/** A uid and its name on the controller. */
-public record UserName(long uid, String name) {}

@@ -1,5 +1,0 @@
-/** Reads what {@code scontrol}, {@code sinfo} and {@code squeue} print, fresh or as people save and paste it. */
-@NullMarked
-package io.slurmcoroner.engine.poll.read;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,147 @@
+package io.slurmcoroner.engine.rules.outage;
+
+import static java.util.Objects.requireNonNull;
+
+import io.slurmcoroner.engine.rules.Evidence;
+import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.engine.rules.snapshot.Said;
+import io.slurmcoroner.engine.rules.snapshot.SnapshotHistory;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.ReasonText;
+import io.slurmcoroner.input.snapshot.NodeSnapshot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A snapshot of one node, and where it stands among the controller's lines. */
+public final class NodeSnapshots {
+    private final SnapshotHistory history;
+    private final long firstPoll;
+    private final Closes closes;
+    private final Rules rules;
+
+    /** The time of the cluster's first snapshot tells what is old news. */
+    public NodeSnapshots(SnapshotHistory history, long firstPoll, Closes closes, Rules rules) {
+        this.history = history;
+        this.firstPoll = firstPoll;
+        this.closes = closes;
+        this.rules = rules;
+    }
+
+    /** The sorted lines with each change of the snapshot, the first snapshot after each line, and the operators' closes. */
+    List<Fact> among(List<Fact> lines) {
+        List<Fact> more = new ArrayList<>(closes.facts());
+        if (history.changes().isEmpty()) {
+            return more.isEmpty() ? lines : Evidence.sorted(lines, more);
+        }
+        NavigableMap<Long, Fact> changing = new TreeMap<>();
+        NavigableMap<Long, Said> snapshots = new TreeMap<>();
+        for (Fact line : lines) {
+            if (NodeStates.changesState(line)) {
+                changing.put(line.at(), line);
+            }
+            long settled = line.at() + rules.neighbour();
+            Said next = snapshots.higherKey(settled) == null ? history.after(settled) : null;
+            if (next != null) {
+                snapshots.put(next.at(), next);
+            }
+        }
+        for (Said change : history.changes()) {
+            if (!change.isAbsent()) {
+                snapshots.put(change.at(), change);
+                addOnset(change, changing, more);
+            }
+        }
+        snapshots.values().forEach(said -> add(said, changing, more));
+        return Evidence.sorted(lines, more);
+    }
+
+    /** A snapshot as near as this to a line may have been read before it or after it, so it counts only if they agree. */
+    private void add(Said said, NavigableMap<Long, Fact> changing, List<Fact> facts) {
+        NodeSnapshot snapshot = requireNonNull(said.node());
+        Fact line = lastNear(changing, said.at());
+        boolean agrees = line == null
+                || (line.is(Kind.NODE_RETURNED) ? !snapshot.down() : !NodeStates.isResume(line) == snapshot.isOut());
+        boolean stale =
+                line != null && snapshot.reasonAt() != null && snapshot.reasonAt() < line.at() - rules.neighbour();
+        if (agrees && !stale && !closes.cover(said)) {
+            facts.add(factOf(said, line == null ? said.at() : Math.max(said.at(), line.at() + 1)));
+        }
+    }
+
+    /** A new reason's time tells when the node went out, unless a line does. */
+    private void addOnset(Said said, NavigableMap<Long, Fact> changing, List<Fact> facts) {
+        Long reasonAt = requireNonNull(said.node()).reasonAt();
+        if (reasonAt == null || reasonAt >= said.at() || closes.cover(said)) {
+            return;
+        }
+        Said before = history.before(said.at());
+        Fact line = lastNear(changing, reasonAt);
+        boolean known = before != null
+                && (reasonAt < before.at() - rules.neighbour()
+                        || reasonAt.equals(requireNonNull(before.node()).reasonAt()));
+        if (!known && (line == null || line.is(Kind.NODE_RETURNED) || NodeStates.isResume(line))) {
+            long after = Math.max(before == null ? 0 : before.at() + 1, line == null ? 0 : line.at() + 1);
+            facts.add(factOf(said, Math.max(reasonAt, after)));
+        }
+    }
+
+    private @Nullable Fact lastNear(NavigableMap<Long, Fact> lines, long time) {
+        Map.Entry<Long, Fact> last = lines.floorEntry(time + rules.neighbour());
+        return last != null && last.getKey() >= time - rules.neighbour() ? last.getValue() : null;
+    }
+
+    private Fact factOf(Said said, long at) {
+        return SnapshotFacts.of(said, at, said.at() == firstPoll);
+    }
+
+    /** The time of the next snapshot, if it shows that the node stayed out through this time. */
+    @Nullable
+    Long outThrough(long time) {
+        Said next = history.after(time + rules.neighbour());
+        NodeSnapshot snapshot = next == null ? null : next.node();
+        if (next == null || snapshot == null || !snapshot.isOut() || closes.cover(next)) {
+            return null;
+        }
+        Said last = history.before(time);
+        Long reasonAt = snapshot.reasonAt();
+        boolean same =
+                reasonAt == null ? last != null && snapshot.equals(last.node()) : reasonAt + rules.neighbour() < time;
+        return same ? next.at() : null;
+    }
+
+    /** The last word before this time. */
+    @Nullable
+    Fact before(long time) {
+        Said said = history.before(time);
+        return said == null ? null : factOf(said, said.at());
+    }
+
+    /** The first snapshot after this time that has the node in service. */
+    public @Nullable Fact inServiceAfter(long time) {
+        return Stream.concat(
+                        Stream.ofNullable(history.after(time)),
+                        history.changes().stream().filter(said -> said.at() > time))
+                .filter(said -> said.node() != null && !said.node().isOut())
+                .findFirst()
+                .map(said -> factOf(said, said.at()))
+                .orElse(null);
+    }
+
+    /** Whether a kill failed by a snapshot. Only all the lines tell whether that is one more failure. */
+    public boolean tellOfKillFailure() {
+        return history.changes().stream()
+                .anyMatch(said -> said.node() != null
+                        && said.node().reason() != null
+                        && ReasonText.isKillFailure(said.node().reason()));
+    }
+
+    Closes closes() {
+        return closes;
+    }
+}

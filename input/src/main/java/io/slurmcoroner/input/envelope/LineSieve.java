@@ -1,0 +1,10 @@
+package io.slurmcoroner.input.envelope;
+
+/** Says from a line's UTF-8 bytes whether it is worth parsing. It may pass noise, but never holds back what matters. */
+@FunctionalInterface
+public interface LineSieve {
+    LineSieve EVERYTHING = (bytes, from, to) -> true;
+
+    /** Judges the bytes from {@code from} up to, but not including, {@code to}. */
+    boolean mayMatter(byte[] bytes, int from, int to);
+}

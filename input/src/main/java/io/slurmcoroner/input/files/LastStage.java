@@ -1,0 +1,66 @@
+package io.slurmcoroner.input.files;
+
+import io.slurmcoroner.input.envelope.RawLine;
+import io.slurmcoroner.input.files.ReadCounter.Warning;
+import io.slurmcoroner.input.files.ReadCounts.Skip;
+import io.slurmcoroner.input.parse.LineHead;
+import io.slurmcoroner.input.parse.Sieve;
+import java.util.function.Consumer;
+
+/** Hands on each line with all that the stages have found out about it. */
+final class LastStage implements LineStage {
+    private final boolean sieve;
+    private final ReadCounter counter;
+    private final Consumer<RawLine> lines;
+
+    LastStage(boolean sieve, ReadCounter counter, Consumer<RawLine> lines) {
+        this.sieve = sieve;
+        this.counter = counter;
+        this.lines = lines;
+    }
+
+    @Override
+    public void accept(SavedLine line) {
+        if (!counter.understood) {
+            counter.understood = hasFormOfLog(line);
+        }
+        if (looksCutOff(line)) {
+            counter.warn(Warning.CUT_OFF, line.number);
+        }
+        if (sieve && !line.sifted && !Sieve.mayMatter(line.text())) {
+            counter.skip(Skip.NOISE);
+            return;
+        }
+        lines.accept(new RawLine(
+                line.text(),
+                line.host,
+                line.cluster,
+                line.file,
+                null,
+                0,
+                line.offset,
+                null,
+                line.nearTime,
+                line.timezone,
+                false));
+    }
+
+    @Override
+    public void finish() {}
+
+    /** A date alone is not enough: what follows it may be in any form. */
+    private static boolean hasFormOfLog(SavedLine line) {
+        LineHead head = line.head;
+        return head.beginsLogLine() || (!head.isBare() && head.syslogTime() == null) || line.shape() != null;
+    }
+
+    private static boolean looksCutOff(SavedLine saved) {
+        LineHead head = saved.head;
+        String line = head.line();
+        if (line.startsWith("*** JOB ", head.messageStart()) || line.startsWith("*** STEP ", head.messageStart())) {
+            return saved.shape() == null;
+        }
+        // How systemctl and journalctl's pager mark a line that is wider than the screen.
+        return head.host() != null && (line.endsWith(">") || line.endsWith("…")) && line.contains(" slurm");
+    }
+}

@@ -1,0 +1,24 @@
+package io.slurmcoroner.input.files;
+
+import io.slurmcoroner.input.envelope.RawLine;
+
+/** Takes what is read, one file after another. Each member of an archive is a file. */
+@FunctionalInterface
+public interface LineSink {
+    default void beginFile(String name) {}
+
+    /**
+     * A line of a text file as it was saved, in order, quoting and all: for a reader of what spans lines, such as a
+     * command's pasted output. It comes before its {@link #line}. With the sieve on, noise that begins with a time and
+     * stands between two such lines is left out.
+     */
+    default void savedText(String text, long number) {}
+
+    /** A log line that stands alone. */
+    void line(RawLine line);
+
+    /** Returns whether the sink found something in the file, which then counts as understood whatever its form. */
+    default boolean endFile() {
+        return false;
+    }
+}

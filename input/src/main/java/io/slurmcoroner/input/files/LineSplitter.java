@@ -1,0 +1,160 @@
+package io.slurmcoroner.input.files;
+
+import io.slurmcoroner.input.files.ReadCounter.Warning;
+import io.slurmcoroner.input.files.ReadCounts.Skip;
+import io.slurmcoroner.input.parse.LineParser;
+import io.slurmcoroner.input.parse.Sieve;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.function.BooleanSupplier;
+
+/** Cuts bytes into lines at LF, CR or NUL, and leaves noise behind before it becomes a String. */
+final class LineSplitter {
+    static final int MAX_LINE_BYTES = LineParser.MAX_LINE_LENGTH;
+
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long SPACES = 0x2020202020202020L;
+    private static final long HIGH_BITS = 0x8080808080808080L;
+    private static final int FIRST_BUFFER = 32 * 1024;
+    private static final int FULL_BUFFER = 2 * MAX_LINE_BYTES;
+
+    /** {@code [2024-03-05T10:15}: enough of a time to see the clocks go back. */
+    private static final int STAMP = 17;
+
+    interface SplitLines {
+        void line(String text, long offset, long number, boolean sifted);
+    }
+
+    private final boolean sieve;
+    private final ReadCounter counter;
+    private final SplitLines sink;
+    private byte[] buffer = new byte[FIRST_BUFFER];
+    private long bufferOffset;
+    private int start;
+    private int end;
+    private boolean overlong;
+    private boolean afterCarriageReturn;
+    private boolean followsInOrder;
+
+    LineSplitter(boolean sieve, ReadCounter counter, SplitLines sink) {
+        this.sieve = sieve;
+        this.counter = counter;
+        this.sink = sink;
+    }
+
+    /** If reading fails, the last line is incomplete and is left out. */
+    void split(InputStream in) throws IOException {
+        split(in, () -> true);
+    }
+
+    void split(InputStream in, BooleanSupplier goOn) throws IOException {
+        while (goOn.getAsBoolean() && fill(in)) {
+            takeLines();
+        }
+        if (end > start || overlong) {
+            line(end, false);
+        }
+    }
+
+    private boolean fill(InputStream in) throws IOException {
+        if (end - start > MAX_LINE_BYTES) {
+            overlong = true;
+            start = end;
+        }
+        byte[] target = end == buffer.length && buffer.length < FULL_BUFFER ? new byte[FULL_BUFFER] : buffer;
+        System.arraycopy(buffer, start, target, 0, end - start);
+        buffer = target;
+        bufferOffset += start;
+        end -= start;
+        start = 0;
+        int count = in.read(buffer, end, buffer.length - end);
+        end += Math.max(count, 0);
+        return count >= 0;
+    }
+
+    private void takeLines() {
+        boolean printable = true;
+        for (int at = nextUnprintable(start); at < end; at = nextUnprintable(at + 1)) {
+            byte b = buffer[at];
+            // UTF-16 with no byte order mark has a NUL after a line's first letter, and is read by dropping its NULs.
+            if (b != '\n' && b != '\r' && (b != 0 || (at > start && buffer[start + 1] == 0))) {
+                printable = false;
+                continue;
+            }
+            boolean nothing = at == start && !overlong && (b == 0 || (b == '\n' && afterCarriageReturn));
+            if (!nothing) {
+                line(at, printable);
+            }
+            afterCarriageReturn = b == '\r' || (b == 0 && afterCarriageReturn);
+            printable = true;
+            start = at + 1;
+        }
+    }
+
+    /** Finds line ends, control characters and all that is not ASCII, eight bytes at a time. */
+    private int nextUnprintable(int from) {
+        int at = from;
+        for (; at <= end - Long.BYTES; at += Long.BYTES) {
+            long eight = (long) LONGS.get(buffer, at);
+            long found = ((eight - SPACES) | eight) & HIGH_BITS;
+            if (found != 0) {
+                return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+            }
+        }
+        while (at < end && buffer[at] >= ' ') {
+            at++;
+        }
+        return at;
+    }
+
+    private void line(int lineEnd, boolean printable) {
+        long number = ++counter.lines;
+        boolean leadsInOrder = sieve && nextIsInOrder(lineEnd);
+        boolean plain = followsInOrder && leadsInOrder && printable;
+        followsInOrder = leadsInOrder;
+        if (overlong || lineEnd - start > MAX_LINE_BYTES) {
+            overlong = false;
+            followsInOrder = false;
+            counter.lose(Skip.TOO_LONG, number, "is longer than " + MAX_LINE_BYTES / 1024 + " KiB and was skipped");
+        } else if (plain && !Sieve.mayMatter(buffer, start, lineEnd)) {
+            counter.skip(Skip.NOISE);
+        } else if (printable) {
+            String text = new String(buffer, start, lineEnd - start, StandardCharsets.ISO_8859_1);
+            sink.line(text, bufferOffset + start, number, plain);
+        } else {
+            String text = new String(buffer, start, lineEnd - start, StandardCharsets.UTF_8);
+            if (text.indexOf('\uFFFD') >= 0) {
+                counter.warn(Warning.NOT_UTF8, number);
+            }
+            sink.line(LineCleaner.withoutInvisibles(text), bufferOffset + start, number, false);
+        }
+    }
+
+    /**
+     * Whether this line and the next both begin with a time, and it does not go back. Noise between two such
+     * neighbours is no part of a wrapped line, and tells nothing about time that they do not.
+     */
+    private boolean nextIsInOrder(int lineEnd) {
+        int next = lineEnd + (lineEnd + 1 < end && buffer[lineEnd] == '\r' && buffer[lineEnd + 1] == '\n' ? 2 : 1);
+        if (lineEnd - start < STAMP || next + STAMP > end || !beginsWithTime(start)) {
+            return false;
+        }
+        int order = 0;
+        for (int i = 0; i < STAMP && order == 0; i++) {
+            order = buffer[start + i] - buffer[next + i];
+        }
+        return order == 0 || (order < 0 && buffer[start] == buffer[next] && beginsWithTime(next));
+    }
+
+    private boolean beginsWithTime(int line) {
+        int at = buffer[line] == '[' ? line + 1 : line;
+        boolean iso =
+                buffer[at + 4] == '-' && buffer[at + 7] == '-' && buffer[at + 10] == 'T' && buffer[at + 13] == ':';
+        return iso
+                || (buffer[at + 3] == ' ' && buffer[at + 6] == ' ' && buffer[at + 9] == ':' && buffer[at + 12] == ':');
+    }
+}

@@ -1,0 +1,63 @@
+package io.slurmcoroner.input.files;
+
+import io.slurmcoroner.input.parse.Daemon;
+import io.slurmcoroner.input.parse.LogName;
+import io.slurmcoroner.input.parse.ParseOptions;
+import io.slurmcoroner.input.snapshot.Snapshot;
+import io.slurmcoroner.input.snapshot.read.SavedOutput;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Looks for saved output of Slurm's commands in each file that is neither a daemon's log nor a job's output. */
+public final class OutputFinder {
+    private final ParseOptions parsing;
+    private final Consumer<Snapshot> snapshots;
+    private final Consumer<String> warnings;
+    private @Nullable SavedOutput output;
+    private boolean config;
+
+    public OutputFinder(ParseOptions parsing, Consumer<Snapshot> snapshots, Consumer<String> warnings) {
+        this.parsing = parsing;
+        this.snapshots = snapshots;
+        this.warnings = warnings;
+    }
+
+    public void beginFile(String name) {
+        config = name.endsWith(".conf");
+        // A user can write to both, and must not be able to say that a node is out or back.
+        output = LogName.of(name).daemon() != Daemon.UNKNOWN
+                ? null
+                : new SavedOutput(
+                        parsing.defaultCluster(),
+                        parsing.zoneOfHost(""),
+                        snapshots,
+                        warning -> warnings.accept(name + ": " + warning));
+    }
+
+    public void line(String text, long number) {
+        if (output == null) {
+            return;
+        }
+        if (config) {
+            output.configLine(text);
+        } else if (!beginsAsMostLogLines(text)) {
+            output.line(text, number);
+        }
+    }
+
+    /** Returns whether the file held such output. */
+    public boolean endFile() {
+        return output != null && output.finish();
+    }
+
+    /** Spares the lines of a large syslog file a closer look. */
+    private static boolean beginsAsMostLogLines(String text) {
+        if (text.length() < "2026-03-05T10:15:02,123456789+01:00 x".length()) {
+            return false;
+        }
+        int at = text.charAt(0) == '[' ? 1 : 0;
+        boolean iso = text.charAt(at + 4) == '-' && text.charAt(at + 10) == 'T' && text.charAt(at + 16) == ':';
+        boolean syslog = text.charAt(at + 3) == ' ' && text.charAt(at + 9) == ':' && text.charAt(at + 12) == ':';
+        return iso || syslog;
+    }
+}

@@ -1,0 +1,59 @@
+package io.slurmcoroner.input.files;
+
+import io.slurmcoroner.input.Failure;
+import io.slurmcoroner.input.envelope.EnvelopeOptions;
+import io.slurmcoroner.input.facts.HostList;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to read files.
+ *
+ * @param node the host of every node line, whatever its file says
+ * @param zoneOfHost the zone of times that state none; the host is empty if unknown
+ * @param now what a missing year is inferred from
+ * @param fields the site's own names for the fields of an export
+ * @param sieve whether to leave out lines that cannot give a fact
+ * @param progress hears how many more bytes of the file, as stored, were read
+ */
+public record ReadOptions(
+        @Nullable String node,
+        Function<String, ZoneId> zoneOfHost,
+        Instant now,
+        EnvelopeOptions fields,
+        boolean sieve,
+        LongConsumer progress) {
+    public ReadOptions {
+        if (node != null && !HostList.isName(node)) {
+            throw Failure.usage("--node takes one node name of letters, digits, '.', '_' and '-'");
+        }
+    }
+
+    /** Every line, with no progress. */
+    public static ReadOptions of(Function<String, ZoneId> zoneOfHost, Instant now) {
+        return new ReadOptions(null, zoneOfHost, now, EnvelopeOptions.defaults("file"), false, bytes -> {});
+    }
+
+    public ReadOptions withNode(@Nullable String name) {
+        return new ReadOptions(name, zoneOfHost, now, fields, sieve, progress);
+    }
+
+    public ReadOptions at(Instant later) {
+        return new ReadOptions(node, zoneOfHost, later, fields, sieve, progress);
+    }
+
+    public ReadOptions withFields(EnvelopeOptions names) {
+        return new ReadOptions(node, zoneOfHost, now, names, sieve, progress);
+    }
+
+    public ReadOptions withProgress(LongConsumer listener) {
+        return new ReadOptions(node, zoneOfHost, now, fields, sieve, listener);
+    }
+
+    public ReadOptions sieved() {
+        return new ReadOptions(node, zoneOfHost, now, fields, true, progress);
+    }
+}

@@ -1,0 +1,110 @@
+package io.slurmcoroner.input.files;
+
+import io.slurmcoroner.input.envelope.EnvelopeOptions;
+import io.slurmcoroner.input.files.export.Export;
+import io.slurmcoroner.input.files.export.ExportColumns;
+import io.slurmcoroner.input.files.unpack.Unpacker;
+import io.slurmcoroner.input.parse.Daemon;
+import io.slurmcoroner.input.parse.LineHead;
+import io.slurmcoroner.input.parse.LogName;
+import io.slurmcoroner.input.snapshot.PollJson;
+import io.slurmcoroner.input.snapshot.read.SavedOutput;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one file that is not packed through the stages: as lines of text, or as the rows of an export. */
+final class TextReader {
+    private static final int FIRST_LINE = 1024;
+
+    private final @Nullable String file;
+    private final ReadOptions options;
+    private final ReadCounter counter;
+    private final LineSink sink;
+    private final LineStage hosts;
+    private final LineStage first;
+
+    /** The name is null for standard input. */
+    TextReader(
+            @Nullable String file,
+            ReadOptions options,
+            Supplier<Optional<String>> firstNode,
+            ReadCounter counter,
+            LineSink sink) {
+        this.file = file;
+        this.options = options;
+        this.counter = counter;
+        this.sink = sink;
+        LineStage times = new TimeFinder(options, counter, new LastStage(options.sieve(), counter, sink::line));
+        hosts = new HostFinder(options.node(), firstNode, counter, times);
+        first = new Unwrapper(counter, new UserTextFilter(LogName.of(file).daemon(), counter, hosts));
+    }
+
+    /** If reading fails, the lines before the fault have been passed on. */
+    void read(InputStream stored) throws IOException {
+        InputStream text = TextFiles.asUtf8(stored);
+        String start = peek(text, FIRST_LINE);
+        // A job's output is whatever its owner wrote, and need hold no line of Slurm's.
+        counter.understood = LogName.of(file).daemon() == Daemon.JOB;
+        Export export = counter.understood || isPlainLog(start) || SavedOutput.isInJson(start)
+                ? null
+                : Export.in(peek(text, Export.SAMPLE), new ExportColumns(options.fields()));
+        if (export == null) {
+            requireText(start);
+        }
+        counter.holdsText = export != null;
+        TextLines lines = new TextLines(file, options, counter, first, hosts);
+        LineSplitter splitter = new LineSplitter(options.sieve(), counter, (line, offset, number, sifted) -> {
+            sink.savedText(line, number);
+            if (!PollJson.begins(line)) {
+                lines.line(line, offset, number, sifted);
+            }
+        });
+        try {
+            splitter.split(export == null ? text : new ByteArrayInputStream(text.readNBytes(export.start())));
+            if (export != null) {
+                export.reader().read(text, new ExportLines(file, options, counter, true, hosts));
+            }
+        } catch (IOException e) {
+            first.finish();
+            throw e;
+        }
+        first.finish();
+    }
+
+    private static String peek(InputStream text, int bytes) throws IOException {
+        return new String(Unpacker.peek(text, bytes), StandardCharsets.ISO_8859_1);
+    }
+
+    static boolean isExport(String file, byte[] start) throws IOException {
+        String text = new String(start, StandardCharsets.ISO_8859_1);
+        // A line of JSON that is longer than the sample would look like a whole answer.
+        return (LogName.of(file).daemon() == Daemon.UNKNOWN || file.endsWith(".csv"))
+                && !isPlainLog(text)
+                && !text.startsWith("{\"")
+                && Export.in(text, new ExportColumns(EnvelopeOptions.defaults("file"))) != null;
+    }
+
+    private static boolean isPlainLog(String start) {
+        String line = start.lines().findFirst().orElse("");
+        return line.indexOf('\t') < 0 && LineHead.of(line).beginsLogLine();
+    }
+
+    static void requireText(String start) throws IOException {
+        if (start.startsWith("LPKSHHRH")) {
+            throw new IOException("it is a binary journal; pipe journalctl -o export --file into -");
+        }
+        long controls = 0;
+        for (int i = 0; i < start.length(); i++) {
+            char c = start.charAt(i);
+            controls += c > 0 && c < ' ' && "\t\n\r\f\b\u001b".indexOf(c) < 0 ? 1 : 0;
+        }
+        if (controls > 8 && controls * 25 > start.length()) {
+            throw new IOException("it is binary data, not a text log");
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package io.slurmcoroner.input.files.export;
+
+import io.slurmcoroner.input.envelope.RawLine;
+import java.time.ZoneId;
+
+/** Takes the rows of an export, each with the number of its first line. Their order means nothing. */
+public interface RowSink {
+    /** The message has the row's time, host and tag in front, as syslog would have saved it. */
+    void row(RawLine line, long number);
+
+    /** A row that holds no log line. */
+    void empty();
+
+    /** Something was lost that may be a line of Slurm's. The cause reads on from "line N ". */
+    void unreadable(long number, String cause);
+
+    /** The zone in which this host's times are read. The host is empty if unknown. */
+    ZoneId zoneOf(String host);
+}

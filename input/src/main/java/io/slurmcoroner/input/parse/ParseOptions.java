@@ -1,0 +1,16 @@
+package io.slurmcoroner.input.parse;
+
+import java.time.ZoneId;
+import java.util.function.BiFunction;
+
+/**
+ * What the parser cannot learn from a line.
+ *
+ * @param zoneOfClusterAndHost the zone of times that state none; the host is empty if unknown
+ */
+public record ParseOptions(String defaultCluster, BiFunction<String, String, ZoneId> zoneOfClusterAndHost) {
+    /** For files, whose lines name no cluster. */
+    public ZoneId zoneOfHost(String host) {
+        return zoneOfClusterAndHost.apply(defaultCluster, host);
+    }
+}

@@ -1,0 +1,228 @@
+package io.slurmcoroner.input.snapshot.read;
+
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.snapshot.JobOwner;
+import io.slurmcoroner.input.snapshot.NodeSnapshot;
+import io.slurmcoroner.input.snapshot.PollJson;
+import io.slurmcoroner.input.snapshot.Reservation;
+import io.slurmcoroner.input.snapshot.Snapshot;
+import io.slurmcoroner.input.snapshot.UserName;
+import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Finds a snapshot in one file of saved or pasted output, among prose and quoting. It says only what the output
+ * shows: a node that is missing or cut off is neither out nor in service.
+ */
+public final class SavedOutput {
+    /** A clock that is this much behind the controller's is no reason to doubt the zone. */
+    private static final long CLOCK_SLACK_MILLIS = 600_000;
+
+    private enum Doubt {
+        CUT_OFF("is cut off, so what it says of nodes was left out; copy the output whole"),
+        NO_NODE("has a state or a reason, but no node's name; keep the line with NodeName="),
+        NO_STATE("has a reason and no State=, so its node was taken to be out"),
+        TOO_MANY("goes over " + HostList.MAX_NAMES + " nodes, jobs or users, and was left out"),
+        LATER_THAN_DATE("has a reason that is newer than the date above it; give the controller's --timezone"),
+        BAD_POLL("is ");
+
+        private final String text;
+
+        Doubt(String text) {
+            this.text = text;
+        }
+    }
+
+    private final String cluster;
+    private final ZoneId zone;
+    private final Consumer<Snapshot> snapshots;
+    private final Consumer<String> warnings;
+    private final Set<Doubt> said = EnumSet.noneOf(Doubt.class);
+    private final ScontrolRecords scontrol = new ScontrolRecords(this::record);
+    private final OwnerLine owners = new OwnerLine();
+    private final SinfoTable sinfo;
+    private SnapshotBuilder snapshot;
+    private boolean dateEndsWithTable;
+    private boolean unwrapped;
+    private boolean understood;
+    private long number;
+
+    /**
+     * @param zone the controller's, for times that state none
+     * @param warnings hears each kind of doubt once, as "line N ..."
+     */
+    public SavedOutput(String cluster, ZoneId zone, Consumer<Snapshot> snapshots, Consumer<String> warnings) {
+        this.cluster = cluster;
+        this.zone = zone;
+        this.snapshots = snapshots;
+        this.warnings = warnings;
+        sinfo = new SinfoTable(zone, node -> add(node, number), line -> warn(Doubt.CUT_OFF, line, ""));
+        snapshot = new SnapshotBuilder(cluster, Snapshot.UNDATED);
+    }
+
+    /** Whether a file that begins so is to be read line by line, though it may be one JSON document. */
+    public static boolean isInJson(String start) {
+        return PollJson.begins(start) || PastedLine.hasOutputField(start);
+    }
+
+    public void line(String saved, long lineNumber) {
+        number = lineNumber;
+        sinfo.confirm();
+        if (PollJson.begins(saved)) {
+            poll(saved);
+            return;
+        }
+        PastedLine line = PastedLine.unquoted(saved);
+        // Before anything is unwrapped, since a reason's later line may look like JSON or a log's line.
+        if (line.text().isEmpty() || (!unwrapped && scontrol.continuesReason(line))) {
+            return;
+        }
+        List<PastedLine> inner = PastedLine.in(line);
+        unwrapped = inner.size() != 1 || !inner.get(0).equals(line);
+        inner.forEach(this::take);
+    }
+
+    /** A line of slurm.conf, whose {@code NodeName=} and {@code State=} say nothing about today. */
+    public void configLine(String saved) {
+        understood |= snapshot.takeConfig(saved.strip()) || saved.contains("=");
+    }
+
+    /** Passes on the last word, and returns whether the file held output of Slurm's at all. */
+    public boolean finish() {
+        dateFromHere(Snapshot.UNDATED);
+        return understood;
+    }
+
+    private void take(PastedLine line) {
+        String text = line.text();
+        if (scontrol.continuesReason(line)) {
+            return;
+        }
+        Long date = SlurmTime.ofLine(text, zone);
+        // A wrapped OS= leaves the kernel's build date on a line of its own.
+        if (date != null && !(scontrol.awaitsState() && Character.isLetter(text.charAt(0)))) {
+            dateFromHere(date);
+            dateEndsWithTable = SlurmTime.headsTable(text);
+        } else if (takeTable(text)) {
+            scontrol.finish();
+            understood = true;
+        } else {
+            if (dateEndsWithTable) {
+                dateFromHere(Snapshot.UNDATED);
+            }
+            takeFields(line);
+        }
+    }
+
+    private boolean takeTable(String text) {
+        // A node's record on one line may end with anything, as a row does.
+        boolean fields = ScontrolFields.KEY.matcher(text).lookingAt()
+                && !SinfoRow.LIST_ROW.matcher(text).lookingAt();
+        if (fields) {
+            sinfo.finish();
+            return false;
+        }
+        if (sinfo.take(text, number)) {
+            snapshot.sawTable();
+            return true;
+        }
+        if (owners.takeHeader(text)) {
+            return true;
+        }
+        JobOwner owner = owners.owner(text);
+        if (owner != null) {
+            bounded(snapshot.add(owner), number);
+        }
+        return owner != null;
+    }
+
+    private void takeFields(PastedLine line) {
+        String text = line.text();
+        UserName user = OwnerLine.user(text);
+        if (user != null) {
+            bounded(snapshot.add(user), number);
+        } else if (text.equals(ScontrolReservation.NONE)) {
+            scontrol.finish();
+            snapshot.noReservations();
+            understood = true;
+        } else if (snapshot.takeConfig(text)) {
+            understood = true;
+        } else if (!scontrol.take(line, number) && namesNoNode(text)) {
+            warn(Doubt.NO_NODE, number, "");
+        }
+    }
+
+    private static boolean namesNoNode(String text) {
+        return (text.startsWith("Reason=") && ScontrolNode.endsWithAuthor(text))
+                || (text.startsWith("State=") && text.contains(" ThreadsPerCore="));
+    }
+
+    private void record(String text, long line) {
+        ScontrolFields fields = new ScontrolFields(text);
+        if (text.startsWith("NodeName=")) {
+            NodeSnapshot node = ScontrolNode.read(fields, zone);
+            if (node != null) {
+                add(node, line);
+                if (node.stateGuessed()) {
+                    warn(Doubt.NO_STATE, line, "");
+                }
+            } else if (ScontrolNode.looksCutOff(fields)) {
+                warn(Doubt.CUT_OFF, line, "");
+            }
+        } else if (!ScontrolReservation.holdsNoNode(fields)) {
+            Reservation reservation = ScontrolReservation.read(fields, zone);
+            if (reservation == null) {
+                warn(Doubt.CUT_OFF, line, "");
+            } else {
+                bounded(snapshot.add(reservation), line);
+            }
+        }
+    }
+
+    private void add(NodeSnapshot node, long line) {
+        bounded(snapshot.add(node), line);
+        Long since = node.reasonAt();
+        if (since != null && since - CLOCK_SLACK_MILLIS > snapshot.at()) {
+            warn(Doubt.LATER_THAN_DATE, line, "");
+        }
+    }
+
+    private void poll(String json) {
+        Snapshot poll;
+        try {
+            poll = PollJson.read(json.getBytes(StandardCharsets.UTF_8), cluster);
+        } catch (IllegalArgumentException e) {
+            warn(Doubt.BAD_POLL, number, String.valueOf(e.getMessage()));
+            return;
+        }
+        understood = true;
+        // The lines of files name no cluster, and a poll must meet them.
+        snapshots.accept(poll.savedIn(cluster));
+    }
+
+    private void dateFromHere(long at) {
+        scontrol.finish();
+        sinfo.finish();
+        snapshot.finish(snapshots);
+        snapshot = new SnapshotBuilder(cluster, at);
+        dateEndsWithTable = false;
+    }
+
+    private void bounded(boolean added, long line) {
+        understood = true;
+        if (!added) {
+            warn(Doubt.TOO_MANY, line, "");
+        }
+    }
+
+    private void warn(Doubt doubt, long line, String detail) {
+        understood = true;
+        if (said.add(doubt)) {
+            warnings.accept("line " + line + " " + doubt.text + detail);
+        }
+    }
+}

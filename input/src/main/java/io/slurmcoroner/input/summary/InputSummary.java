@@ -1,0 +1,27 @@
+package io.slurmcoroner.input.summary;
+
+import java.util.List;
+
+/**
+ * What a command read. It belongs in the result: no incident is good news only as far as the input goes.
+ *
+ * @param files how many were read; each file in an archive counts
+ * @param lines all their lines, known or not
+ * @param controller the known lines of slurmctld
+ * @param nodes the other known lines
+ * @param states the pieces of Slurm's saved output that show nodes
+ * @param unread the files that may hold what the result lacks. There can be thousands
+ */
+public record InputSummary(
+        int files,
+        long lines,
+        LoggedPeriod controller,
+        LoggedPeriod nodes,
+        LoggedPeriod states,
+        List<UnreadFile> unread) {
+
+    /** Of logs alone. */
+    public InputSummary(int files, long lines, LoggedPeriod controller, LoggedPeriod nodes, List<UnreadFile> unread) {
+        this(files, lines, controller, nodes, LoggedPeriod.NONE, unread);
+    }
+}

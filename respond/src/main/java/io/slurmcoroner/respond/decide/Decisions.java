@@ -1,0 +1,121 @@
+package io.slurmcoroner.respond.decide;
+
+import io.slurmcoroner.respond.state.Attempt;
+import io.slurmcoroner.respond.state.Backfilled;
+import io.slurmcoroner.respond.state.Latch;
+import io.slurmcoroner.respond.state.LatchLift;
+import io.slurmcoroner.respond.state.PageState;
+import io.slurmcoroner.respond.state.StateChanges;
+import io.slurmcoroner.respond.state.StateEntry;
+import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.IncidentKind;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Says whom to page and what to run. It knows no Kafka, no clock and no network, so a replay is this very code.
+ *
+ * <p>The caller hands over every revision that it has, asks for a decision, stores the changes, and only then acts.
+ */
+public final class Decisions {
+    private final ResponsePolicy policy;
+    private final boolean latching;
+    private final StateChanges changes = new StateChanges();
+    private final PlannedWork planned = new PlannedWork();
+    private final Backfills backfills;
+    private final Pages pages;
+    private final Latches latches;
+    private final Commands commands;
+    private Instant nextDeadline = Instant.MAX;
+
+    /** With no command there is nothing to latch. */
+    public Decisions(ResponsePolicy policy, Collection<StateEntry> stored) {
+        this(policy, stored, !policy.actions().isEmpty());
+    }
+
+    private Decisions(ResponsePolicy policy, Collection<StateEntry> stored, boolean latching) {
+        this.policy = policy;
+        this.latching = latching;
+        backfills = new Backfills(only(Backfilled.class, stored));
+        pages = new Pages(policy, only(PageState.class, stored), changes);
+        latches = new Latches(stored);
+        commands = new Commands(policy, only(Attempt.class, stored), latches, pages::acknowledged, changes);
+    }
+
+    /** From no state. Storms latch also with no command, since people ask that before they set one. */
+    public static Decisions forReplay(ResponsePolicy policy) {
+        return new Decisions(policy, List.of(), true);
+    }
+
+    private static <T> List<T> only(Class<T> type, Collection<StateEntry> entries) {
+        return entries.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    public void accept(Incident revision, Instant now) {
+        if (policy.filter().watches(revision.getCluster())) {
+            Incident incident = backfills.accept(revision);
+            planned.accept(incident);
+            route(incident, now);
+        }
+    }
+
+    private void route(Incident incident, Instant now) {
+        pages.accept(incident, now);
+        commands.accept(incident);
+        // The filters on kind, class and severity must not hide a storm from the latch.
+        if (incident.getKind() == IncidentKind.storm && latching) {
+            latches.accept(incident);
+        }
+    }
+
+    /** Returns the command to start, if any. There is no further one before {@link #finished}. */
+    public Optional<DueCommand> decide(Instant now) {
+        Tick tick = new Tick(now);
+        backfills.store(changes);
+        planned.overrun(tick).forEach(fault -> route(fault, now));
+        pages.takeUpNews(now);
+        latches.decide(tick, policy.limits(), changes);
+        Optional<DueCommand> command = commands.decide(tick);
+        pages.decide(tick, commands::isResuming);
+        nextDeadline = tick.nextDeadline();
+        return command;
+    }
+
+    /** If the last decision changed nothing, the next one that can without news. {@link Instant#MAX} for none. */
+    public Instant nextDeadline() {
+        return nextDeadline;
+    }
+
+    /** Why this open incident has no page of its own, given that it has none. */
+    public QuietReason whyQuiet(Incident open) {
+        return pages.whyQuiet(open);
+    }
+
+    public void finished(DueCommand command, Attempt.Outcome outcome, String detail, Instant now) {
+        commands.finished(command, outcome, detail, now);
+    }
+
+    public void lift(LatchLift lift) {
+        latches.lift(lift);
+    }
+
+    /** The webhook has been told of this page, or has turned it down for good. */
+    public void told(PageState page) {
+        pages.told(page);
+    }
+
+    public List<FiredPage> firedPages() {
+        return pages.fired();
+    }
+
+    public List<Latch> shutLatches() {
+        return latches.shut();
+    }
+
+    /** What is still to be stored. The caller clears it. */
+    public StateChanges changes() {
+        return changes;
+    }
+}

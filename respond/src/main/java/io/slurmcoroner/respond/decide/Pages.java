@@ -1,0 +1,286 @@
+package io.slurmcoroner.respond.decide;
+
+import io.slurmcoroner.input.text.Text;
+import io.slurmcoroner.respond.state.AuditRecord;
+import io.slurmcoroner.respond.state.PageState;
+import io.slurmcoroner.respond.state.PageState.Phase;
+import io.slurmcoroner.respond.state.PageState.Subject;
+import io.slurmcoroner.respond.state.PageState.SubjectKind;
+import io.slurmcoroner.respond.state.StateChanges;
+import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.IncidentKind;
+import io.slurmcoroner.schemas.ReasonClass;
+import io.slurmcoroner.schemas.Status;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * Says when a page fires and when it clears.
+ *
+ * <pre>
+ * quiet --due--> firing --nothing open, node calm--> cleared --due--> firing ...
+ *                |    ^
+ *     ack, or planned |
+ *                v    due again: the next round
+ *                muted
+ * </pre>
+ *
+ * Whatever changes a phase must first last for the hold. That bridges the gap between a withdrawal and its successor,
+ * and between a storm's members and the storm. A restart begins the hold anew.
+ */
+final class Pages {
+    /** How long a cleared page is kept for outputs that could not be reached. */
+    private static final Duration KEEP_CLEARED = Duration.ofHours(24);
+
+    private static final Comparator<Incident> WORST = Comparator.comparing(Incident::getSeverity)
+            .thenComparing(Incident::getConfidence)
+            .thenComparing(Incident::getRevision)
+            .thenComparing(Incident::getId);
+
+    private final ResponsePolicy policy;
+    private final StateChanges changes;
+    private final PageTable table;
+    private final Acknowledgements acks;
+    private final Stopwatches<String> calling = new Stopwatches<>();
+    private final Stopwatches<Subject> flapping = new Stopwatches<>();
+    private final Stopwatches<Subject> idle = new Stopwatches<>();
+
+    Pages(ResponsePolicy policy, List<PageState> stored, StateChanges changes) {
+        this.policy = policy;
+        this.changes = changes;
+        table = new PageTable(policy, stored, changes);
+        acks = new Acknowledgements(table, changes);
+    }
+
+    void accept(Incident incident, Instant now) {
+        table.accept(incident, now);
+    }
+
+    /** Comes before the commands are decided, since an ack stops them. */
+    void takeUpNews(Instant now) {
+        table.join(now).forEach(idle::reset);
+        acks.takeUp(now);
+    }
+
+    boolean acknowledged(Incident incident) {
+        return acks.cover(incident);
+    }
+
+    /** A kill failure waits like any outage while {@code resuming} says that a command is at work on it. */
+    void decide(Tick tick, Predicate<Incident> resuming) {
+        for (PageState page : table.all()) {
+            List<Incident> open = table.openOf(page);
+            if (page.phase() == Phase.FIRING && page.muted() == null) {
+                muteIfNobodyIsNeeded(page, open, tick.now());
+            } else {
+                Optional<Incident> due = open.stream()
+                        .filter(incident -> isDue(incident, tick, resuming))
+                        .max(WORST)
+                        .or(() -> dueAsFlapping(page, open, tick));
+                if (due.isPresent()) {
+                    fire(page, due.get(), tick.now());
+                    continue;
+                }
+            }
+            if (open.isEmpty()) {
+                endIfCalm(page, tick);
+            }
+        }
+        List.of(calling, flapping, idle).forEach(Stopwatches::stopUnasked);
+    }
+
+    private boolean callsForAPerson(Incident incident) {
+        return incident.getPlanned() == null
+                && !incident.getOldNews()
+                && table.stormOf(incident) == null
+                && !acks.cover(incident);
+    }
+
+    private boolean isDue(Incident incident, Tick tick, Predicate<Incident> resuming) {
+        if (!callsForAPerson(incident)) {
+            return false;
+        }
+        Instant seen = calling.since(incident.getId(), tick.now());
+        // A clock or zone that dates the fault ahead must not put the page off.
+        Instant faultSince =
+                IncidentTimes.earlier(seen, IncidentTimes.faultSince(incident).orElse(seen));
+        boolean urgent =
+                incident.getKind() == IncidentKind.storm || (isKillFailure(incident) && !resuming.test(incident));
+        return tick.reached(seen.plus(policy.hold()))
+                && (urgent
+                        || tick.reached(
+                                faultSince.plus(timing(incident.getCluster()).waitFor())));
+    }
+
+    private static boolean isKillFailure(Incident incident) {
+        return switch (incident.getKind()) {
+            case unkillable_step -> true;
+            case node_outage -> IncidentFilter.classesOf(incident).anyMatch(ReasonClass.kill_failed::equals);
+            case stuck_completing, storm, repeated_kills -> false;
+        };
+    }
+
+    /** The node's latest incident, if it has come and gone often enough, whether or not it is out now. */
+    private Optional<Incident> dueAsFlapping(PageState page, List<Incident> open, Tick tick) {
+        OutageSeries series = seriesOf(page);
+        boolean due = page.phase() != Phase.FIRING
+                && series.outages() >= timing(page.subject().cluster()).flappingOutages()
+                && series.includesAny(page.incidents())
+                && open.stream().allMatch(this::callsForAPerson)
+                && series.incidents().stream().noneMatch(page::acknowledges)
+                && tick.reached(flapping.since(page.subject(), tick.now()).plus(policy.hold()));
+        return due ? latest(page.incidents()) : Optional.empty();
+    }
+
+    private void fire(PageState page, Incident incident, Instant now) {
+        PageState fired = table.store(page.fired(incident.getSeverity(), now));
+        int flaps = flapsOf(fired);
+        String prefix = flaps == 0 ? "" : "flapping, " + Text.count(flaps, "outage") + " in a row: ";
+        changes.audit(AuditRecord.of(now, "paged", page, incident.getId(), prefix + incident.getSummary()));
+    }
+
+    /** To clear the page would tell people that the node is back. */
+    private void muteIfNobodyIsNeeded(PageState page, List<Incident> open, Instant now) {
+        if (!open.isEmpty() && open.stream().allMatch(each -> each.getPlanned() != null || acks.cover(each))) {
+            Incident first = open.get(0);
+            String why = first.getPlanned() == null ? "acknowledged" : "planned work: " + first.getPlanned();
+            table.store(page.mutedAs(why));
+            changes.audit(AuditRecord.of(now, "muted", page, first.getId(), why));
+        }
+    }
+
+    private void endIfCalm(PageState page, Tick tick) {
+        Instant since = idle.since(page.subject(), tick.now());
+        if (!tick.reached(since.plus(policy.hold()))) {
+            return;
+        }
+        if (page.phase() == Phase.FIRING) {
+            Optional<Incident> last = latest(page.incidents());
+            Instant back = IncidentTimes.earlier(
+                    since, last.flatMap(IncidentTimes::endedAt).orElse(since));
+            if (tick.reached(back.plus(calmOf(page)))) {
+                table.store(page.cleared(tick.now()));
+                String detail = last.flatMap(IncidentNotes::close)
+                        .map(note -> "closed " + IncidentNotes.byWhom(note))
+                        .or(() -> last.map(Incident::getSummary))
+                        .orElse("");
+                changes.audit(AuditRecord.of(
+                        tick.now(), "cleared", page, last.map(Incident::getId).orElse(null), detail));
+            }
+            return;
+        }
+        boolean told = page.phase() == Phase.QUIET || tick.reached(page.since().plus(KEEP_CLEARED));
+        boolean mayFlap = seriesOf(page).includesAny(page.incidents());
+        if (told
+                && (!mayFlap
+                        || tick.reached(
+                                since.plus(timing(page.subject().cluster()).flappingGap())))) {
+            table.forget(page);
+        }
+    }
+
+    /** How long the node must be back before its page clears. After a kill failure, a person has put it back. */
+    private Duration calmOf(PageState page) {
+        Incident last = latest(page.incidents()).orElse(null);
+        if (last == null || IncidentNotes.close(last).isPresent()) {
+            return Duration.ZERO;
+        }
+        PageTiming timing = timing(page.subject().cluster());
+        if (flapsOf(page) > 0) {
+            return timing.flappingGap();
+        }
+        boolean mayRelapse = last.getKind() == IncidentKind.node_outage
+                && last.getStatus() == Status.resolved
+                && last.getStormId() == null
+                && !isKillFailure(last);
+        return mayRelapse ? timing.waitFor() : Duration.ZERO;
+    }
+
+    /** A node that needs a second page in one series is flapping too, or it would page for each long outage. */
+    private int flapsOf(PageState page) {
+        OutageSeries series = seriesOf(page);
+        int enough = series.includesAny(page.earlier())
+                ? 2
+                : timing(page.subject().cluster()).flappingOutages();
+        return series.outages() >= enough && series.includesAny(page.incidents()) ? series.outages() : 0;
+    }
+
+    private OutageSeries seriesOf(PageState page) {
+        return OutageSeries.of(
+                page.subject().kind() == SubjectKind.NODE ? table.known(page.allIds()) : List.of(), policy);
+    }
+
+    private Optional<Incident> latest(List<String> ids) {
+        return table.known(ids).stream()
+                .max(Comparator.comparing((Incident each) -> each.getStatus() != Status.withdrawn)
+                        .thenComparing(each -> each.getStatus() == Status.open
+                                ? Instant.MAX
+                                : IncidentTimes.endedAt(each).orElse(Instant.MIN)));
+    }
+
+    private PageTiming timing(String cluster) {
+        return policy.timing().apply(cluster);
+    }
+
+    QuietReason whyQuiet(Incident open) {
+        PageState page = table.pageOf(open);
+        if (open.getOldNews()) {
+            return QuietReason.OLD_NEWS;
+        }
+        if (open.getPlanned() != null) {
+            return QuietReason.PLANNED;
+        }
+        if (!policy.filter().passes(open)) {
+            return QuietReason.FILTERED;
+        }
+        if (table.stormOf(open) != null) {
+            return QuietReason.STORM;
+        }
+        if (acks.cover(open)) {
+            return QuietReason.ACKNOWLEDGED;
+        }
+        if (page == null || page.phase() != Phase.FIRING) {
+            return QuietReason.SHORT;
+        }
+        return seriesOf(page).outages() > 1 ? QuietReason.FLAPPING : QuietReason.SAME_PAGE;
+    }
+
+    List<FiredPage> fired() {
+        List<FiredPage> fired = new ArrayList<>();
+        for (PageState page : table.all()) {
+            switch (page.phase()) {
+                case QUIET -> {}
+                case FIRING -> fired.add(firing(page));
+                case CLEARED ->
+                    fired.add(new FiredPage(page, latest(page.earlier()).orElse(null), null, 0, Duration.ZERO));
+            }
+        }
+        return fired;
+    }
+
+    private FiredPage firing(PageState page) {
+        List<Incident> open = table.openOf(page);
+        Incident shown = open.stream()
+                .max(Comparator.comparing(this::callsForAPerson).thenComparing(WORST))
+                .or(() -> latest(page.incidents()))
+                .orElse(null);
+        boolean covered = open.stream().allMatch(each -> table.stormOf(each) != null);
+        PageState storm = covered && shown != null ? table.stormOf(shown) : null;
+        String speaker =
+                storm != null && storm.phase() == Phase.FIRING ? storm.subject().name() : null;
+        return new FiredPage(page, shown, speaker, flapsOf(page), calmOf(page));
+    }
+
+    /** The webhook has had this page in this phase. */
+    void told(PageState news) {
+        PageState page = table.get(news.subject());
+        if (page != null && page.firedAt().equals(news.firedAt()) && page.round() == news.round()) {
+            table.store(page.toldOf(news.phase()));
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package io.slurmcoroner.respond.decide;
+
+import io.slurmcoroner.schemas.Incident;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Everything that decisions depend on, beside the incidents and the time.
+ *
+ * @param hold how long news rests before it pages, clears or acts, so that a storm or a successor can arrive
+ * @param timing by cluster
+ * @param actions the actions that have a command: {@link #ANY}, or the kinds of action that incidents advise
+ */
+public record ResponsePolicy(
+        IncidentFilter filter,
+        Duration hold,
+        Function<String, PageTiming> timing,
+        List<String> actions,
+        CommandLimits limits) {
+    /** The action that every incident calls for. */
+    public static final String ANY = "any";
+
+    List<String> actionsFor(Incident incident) {
+        return actions.stream()
+                .filter(action -> action.equals(ANY)
+                        || incident.getActions().stream()
+                                .anyMatch(advised -> advised.getKind().name().equals(action)))
+                .toList();
+    }
+}

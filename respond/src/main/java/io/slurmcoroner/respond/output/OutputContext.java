@@ -1,0 +1,12 @@
+package io.slurmcoroner.respond.output;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.time.Duration;
+
+/**
+ * What every output needs.
+ *
+ * @param timeout the limit for one request
+ */
+public record OutputContext(PageText text, Duration timeout, Clock clock, MeterRegistry meters) {}

@@ -1,0 +1,11 @@
+package io.slurmcoroner.respond.state;
+
+import java.time.Instant;
+
+/** An open incident that came as history, and the time of its newest evidence then. */
+public record Backfilled(String incident, Instant until) implements StateEntry {
+    @Override
+    public String key() {
+        return "backfilled/" + incident;
+    }
+}

@@ -1,0 +1,82 @@
+package io.slurmcoroner.views.web;
+
+import io.slurmcoroner.views.model.Chronology;
+import io.slurmcoroner.views.model.NodeId;
+import io.slurmcoroner.views.model.ReadModel;
+import io.slurmcoroner.views.model.RecordFilter;
+import io.slurmcoroner.views.model.StoredIncident;
+import io.slurmcoroner.views.model.TimeRange;
+import io.slurmcoroner.views.review.Review;
+import io.slurmcoroner.views.status.ClusterStatus;
+import io.slurmcoroner.views.terminal.ReviewText;
+import io.slurmcoroner.views.terminal.TerminalLayout;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+
+/** The report as one file that needs no server: the live view's front end, with all its answers inside. */
+public final class SavedView {
+    /** Keeps the page within what a browser opens at once. */
+    private static final int LISTED = 20_000;
+
+    private record SavedIncident(WebViews.IncidentView view, List<String> names, String words) {}
+
+    /**
+     * @param home the view that it opens on
+     * @param unlisted how many incidents are only in the figures
+     */
+    private record SavedViews(
+            WebViews.Frame frame,
+            String written,
+            String home,
+            WebViews.OutView out,
+            WebViews.ReviewView review,
+            Iterator<SavedIncident> incidents,
+            Iterator<WebViews.NodeView> nodes,
+            int unlisted) {}
+
+    private SavedView() {}
+
+    /**
+     * Writes the page of this period.
+     *
+     * @param calendar the zone in which the period's months begin
+     */
+    public static void write(ReadModel model, TimeRange period, ZoneId calendar, Instant now, PrintWriter out) {
+        WebViews views = new WebViews(model);
+        Review review = Review.of(model, period, calendar);
+        List<StoredIncident> wanted = model.incidents().newestFirst().stream()
+                .filter(each -> period.touches(each.outline()) || Chronology.goesOn(each.outline()))
+                .sorted(Comparator.comparing(StoredIncident::outline, IncidentRow.URGENT_FIRST))
+                .toList();
+        List<StoredIncident> listed = wanted.stream().limit(LISTED).toList();
+        StringWriter text = new StringWriter();
+        new ReviewText(new TerminalLayout(new PrintWriter(text), false), model.times())
+                .print(review, ClusterStatus.of(model, RecordFilter.NONE));
+        SavedViews data = new SavedViews(
+                views.frame(),
+                model.times().full(now),
+                period.equals(TimeRange.ALWAYS) ? "out" : "review",
+                views.out(),
+                views.review(review, period),
+                listed.stream()
+                        .map(each -> new SavedIncident(
+                                views.incident(each),
+                                each.terms().names().strip().lines().toList(),
+                                each.terms().words()))
+                        .iterator(),
+                listed.stream()
+                        .map(each -> NodeId.of(each.outline()))
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .map(views::node)
+                        .iterator(),
+                wanted.size() - listed.size());
+        ViewTemplate.saved(data, text.toString(), out);
+    }
+}

@@ -1,0 +1,223 @@
+package io.slurmcoroner.views.web;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import io.slurmcoroner.engine.text.Terms;
+import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.IncidentKind;
+import io.slurmcoroner.schemas.Status;
+import io.slurmcoroner.views.incident.IncidentDetails;
+import io.slurmcoroner.views.incident.LabelledText;
+import io.slurmcoroner.views.incident.OperatorCommands;
+import io.slurmcoroner.views.model.Coverage;
+import io.slurmcoroner.views.model.NodeId;
+import io.slurmcoroner.views.model.ReadModel;
+import io.slurmcoroner.views.model.RecordFilter;
+import io.slurmcoroner.views.model.StoredIncident;
+import io.slurmcoroner.views.model.TimeRange;
+import io.slurmcoroner.views.review.Review;
+import io.slurmcoroner.views.review.ReviewTables;
+import io.slurmcoroner.views.status.ClusterStatus;
+import io.slurmcoroner.views.status.NodeDetails;
+import io.slurmcoroner.views.status.OutGroup;
+import io.slurmcoroner.views.status.OutNode;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the front end draws, for one moment of the read model. Every sentence about the cluster is worded here. */
+public final class WebViews {
+    private static final int NODES_PER_GROUP = 200;
+    private static final int OPEN_LISTED = 50;
+    private static final int LATEST_LISTED = 8;
+    private static final int MOST_CHARTED = 3000;
+
+    /** What stands around every view. */
+    public record Frame(
+            String zone, List<String> clusters, Map<String, String> kinds, boolean fromFiles, Coverage coverage) {}
+
+    record NodeLine(
+            String node,
+            String state,
+            String reason,
+            String since,
+            String outFor,
+            String answer,
+            String note,
+            String incident) {}
+
+    record NodeGroup(
+            OutGroup.Section section,
+            String title,
+            String cluster,
+            String cause,
+            String warning,
+            @Nullable String storm,
+            String hostlist,
+            int count,
+            List<NodeLine> nodes) {}
+
+    /**
+     * The nodes that are out.
+     *
+     * @param moreOpen how many open incidents are not listed
+     */
+    public record OutView(
+            String headline,
+            String tally,
+            List<NodeGroup> groups,
+            List<IncidentRow> open,
+            int moreOpen,
+            List<IncidentRow> latest) {}
+
+    /**
+     * The incidents that match a search.
+     *
+     * @param listed how many of the matches have a row of their own; the others are folded into their storms
+     * @param chart the newest matches that have a bar, out of {@code charted}
+     */
+    public record ListView(
+            int all, int matches, int listed, List<IncidentRow> rows, List<ChartItem> chart, int charted) {}
+
+    record ChartItem(
+            String id,
+            String cluster,
+            @Nullable String node,
+            @Nullable String storm,
+            String summary,
+            List<IncidentRow.Bar> bars) {}
+
+    public record IncidentView(IncidentRow row, IncidentDetails details, TimeAxis axis, List<LabelledText> commands) {}
+
+    /** The page lists a node's past itself, with the chart. */
+    public record NodeView(@JsonIgnoreProperties("past") NodeDetails details) {}
+
+    /**
+     * The review of a period.
+     *
+     * @param from null, like {@code to}, where the period is open on that side
+     */
+    public record ReviewView(
+            ReviewTables tables,
+            @Nullable Long from,
+            @Nullable Long to) {}
+
+    private final ReadModel model;
+    private final Coverage coverage;
+
+    public WebViews(ReadModel model) {
+        this.model = model;
+        this.coverage = model.coverage();
+    }
+
+    public Frame frame() {
+        Map<String, String> kinds = new LinkedHashMap<>();
+        Stream.of(IncidentKind.values()).forEach(kind -> kinds.put(kind.name(), Terms.of(kind)));
+        return new Frame(model.times().zone().getId(), model.clusters(), kinds, coverage.fromFiles(), coverage);
+    }
+
+    public OutView out() {
+        ClusterStatus status = ClusterStatus.of(model, RecordFilter.NONE);
+        return new OutView(
+                status.headline(),
+                status.tally(),
+                status.groups().stream().map(this::group).toList(),
+                status.open().stream()
+                        .limit(OPEN_LISTED)
+                        .flatMap(open -> model.incidents().find(open.id()).stream())
+                        .map(stored -> row(stored.outline()))
+                        .toList(),
+                Math.max(0, status.open().size() - OPEN_LISTED),
+                model
+                        .incidents()
+                        .newest(LATEST_LISTED, each -> each.getStatus() == Status.resolved && each.getStormId() == null)
+                        .stream()
+                        .map(stored -> row(stored.outline()))
+                        .toList());
+    }
+
+    private NodeGroup group(OutGroup group) {
+        return new NodeGroup(
+                group.section(),
+                group.section().title(),
+                group.cluster(),
+                group.cause(),
+                group.warning(),
+                group.storm(),
+                group.hostlist(),
+                group.nodes().size(),
+                group.nodes().stream().limit(NODES_PER_GROUP).map(this::line).toList());
+    }
+
+    private NodeLine line(OutNode node) {
+        Instant since = node.reason().since();
+        return new NodeLine(
+                node.node(),
+                node.reason().state(),
+                node.reason().words(),
+                since == null ? "no time" : model.times().minute(since),
+                node.outFor(),
+                node.answer(),
+                node.note(),
+                node.incident());
+    }
+
+    public ListView list(ListQuery query) {
+        List<StoredIncident> all = model.incidents().newestFirst();
+        List<Incident> matches = query.select(all);
+        Set<String> storms = matches.stream()
+                .filter(each -> each.getKind() == IncidentKind.storm)
+                .map(Incident::getId)
+                .collect(Collectors.toCollection(HashSet::new));
+        List<Incident> listed = matches.stream()
+                .filter(each -> each.getKind() == IncidentKind.storm || !storms.contains(each.getStormId()))
+                .sorted(IncidentRow.URGENT_FIRST)
+                .toList();
+        List<Incident> drawn = matches.stream()
+                .filter(each -> NodeId.of(each) != null && each.getStartedAt() != null)
+                .toList();
+        return new ListView(
+                all.size(),
+                matches.size(),
+                listed.size(),
+                listed.stream().limit(query.rows()).map(this::row).toList(),
+                drawn.stream()
+                        .limit(MOST_CHARTED)
+                        .map(this::row)
+                        .map(row -> new ChartItem(
+                                row.id(), row.cluster(), row.node(), row.storm(), row.summary(), row.bars()))
+                        .toList(),
+                drawn.size());
+    }
+
+    public IncidentView incident(StoredIncident stored) {
+        Incident incident = stored.whole();
+        return new IncidentView(
+                row(incident),
+                IncidentDetails.of(incident, model.times(), model.timeouts()),
+                TimeAxis.of(incident),
+                OperatorCommands.of(incident));
+    }
+
+    public NodeView node(NodeId node) {
+        return new NodeView(NodeDetails.of(node, model, coverage));
+    }
+
+    public ReviewView review(Review review, TimeRange period) {
+        Instant since = period.since();
+        Instant until = period.until();
+        return new ReviewView(
+                ReviewTables.of(review, model.times()),
+                since == null ? null : since.toEpochMilli(),
+                until == null ? null : until.toEpochMilli());
+    }
+
+    private IncidentRow row(Incident incident) {
+        return IncidentRow.of(incident, coverage, model.times());
+    }
+}

@@ -1,0 +1,362 @@
+package io.slurmcoroner.views.web;
+
+import static io.slurmcoroner.views.support.Examples.KILLED;
+import static io.slurmcoroner.views.support.Examples.hours;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.slurmcoroner.input.summary.InputSummary;
+import io.slurmcoroner.input.summary.LoggedPeriod;
+import io.slurmcoroner.input.summary.UnreadFile;
+import io.slurmcoroner.schemas.Current;
+import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.ReasonClass;
+import io.slurmcoroner.views.live.LiveOptions;
+import io.slurmcoroner.views.live.LiveServer;
+import io.slurmcoroner.views.model.ReadModel;
+import io.slurmcoroner.views.model.TimeRange;
+import io.slurmcoroner.views.support.Browser;
+import io.slurmcoroner.views.support.Examples;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The saved page in a real browser. Every test ends by checking that it logged nothing and fetched nothing. */
+class WebViewTest {
+    private static final int DESKTOP = 1280;
+    private static final int PHONE = 360;
+    private static final String ROWS = ".row .sentence";
+
+    @TempDir
+    static Path folder;
+
+    private static Browser browser;
+    private String page;
+
+    @BeforeAll
+    static void startBrowser() throws IOException {
+        browser = new Browser(folder);
+    }
+
+    @AfterAll
+    static void stopBrowser() {
+        if (browser != null) {
+            browser.close();
+        }
+    }
+
+    @AfterEach
+    void theConsoleIsEmptyAndOnlyThePageWasLoaded() {
+        assertThat(browser.console()).isEmpty();
+        assertThat(browser.requests()).containsOnly(page);
+    }
+
+    private void save(ReadModel model, TimeRange period) throws IOException {
+        Path file = Files.createTempFile(folder, "report", ".html");
+        try (PrintWriter out = new PrintWriter(Files.newBufferedWriter(file))) {
+            SavedView.write(model, period, ZoneOffset.UTC, KILLED, out);
+        }
+        page = file.toUri().toString();
+    }
+
+    private void open(ReadModel model, String view) throws IOException {
+        save(model, TimeRange.ALWAYS);
+        browser.open(page + view, DESKTOP, "light");
+        browser.awaitTexts("h1", headings -> assertThat(headings).hasSize(1));
+    }
+
+    private void open(List<Incident> incidents, String view) throws IOException {
+        open(Examples.fromLogs(incidents), view);
+    }
+
+    private static void awaitNodesListed(String... nodes) {
+        browser.awaitTexts(
+                ROWS,
+                rows -> assertThat(rows)
+                        .extracting(row -> row.split(" ", -1)[0])
+                        .containsExactly(nodes));
+    }
+
+    private static String address() {
+        return browser.evaluate("location.hash").asText();
+    }
+
+    private static List<Incident> threeIncidents() {
+        return List.of(
+                Examples.returned(Examples.hang("cn01", 4101, KILLED), hours(10)),
+                Examples.hang("cn02", 4102, hours(9)),
+                Examples.drain("gpu7", "fan swap", KILLED, hours(1)));
+    }
+
+    private static List<Incident> many(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> Examples.hang("cn" + i % 900, 100_000 + i, KILLED.minusSeconds(600L * i)))
+                .toList();
+    }
+
+    @Test
+    void onlyNodesAgainstWhichNothingIsKnownCanBeCopiedAndEachHasItsPresentReason() throws IOException {
+        Incident held = Examples.held(Examples.drain("gpu001", "investigating", KILLED, null), "administrator");
+        held.setCurrent(new Current("down", "RMA 1234 DO NOT RESUME", null, hours(6), hours(6), "other"));
+        List<Incident> all = new ArrayList<>(Examples.storm(3));
+        all.addAll(List.of(held, Examples.hang("cn01", 1, KILLED), Examples.hang("cn02", 2, KILLED)));
+
+        open(all, "");
+
+        assertThat(browser.texts(".paste code")).containsExactly("cn[01-02]");
+        assertThat(browser.texts(".group.storm .group-head").get(0)).contains("do not resume", "n[1-3]");
+        assertThat(browser.texts(".held .group").get(0))
+                .containsSubsequence("do not resume", "DOWN", "RMA 1234 DO NOT RESUME", "2026-03-05 16:15");
+    }
+
+    @Test
+    void inputThatCouldShowNothingNeverLooksLikeAHealthyCluster() throws IOException {
+        LoggedPeriod logged = new LoggedPeriod(5, KILLED.toEpochMilli(), hours(1).toEpochMilli());
+        UnreadFile unread = UnreadFile.skipped("ctl.log", "it cannot be read");
+
+        open(Examples.from(new InputSummary(1, 3, LoggedPeriod.NONE, LoggedPeriod.NONE, List.of(unread))), "");
+        assertThat(browser.texts(".title").get(0))
+                .contains("Cannot tell", "Read 3 lines in 1 file", "ctl.log: skipped");
+        assertThat(browser.texts("#alarms").get(0)).contains("No line is a known line");
+
+        open(Examples.from(new InputSummary(1, 5, LoggedPeriod.NONE, logged, List.of())), "#/review");
+        assertThat(browser.texts("#alarms").get(0)).contains("no controller log");
+        assertThat(browser.texts(".totals .value").get(0)).isEqualTo("unknown");
+
+        save(Examples.fromLogs(threeIncidents()), new TimeRange(hours(20), null));
+        browser.open(page, DESKTOP, "light");
+        browser.awaitText("h1", "Cannot tell what this period cost");
+        assertThat(browser.texts("footer").get(0)).contains("2026-03-05 10:15 to 20:15 UTC");
+    }
+
+    @Test
+    void filterZoomAndIncidentEachHaveAnAddressThatSurvivesAReloadAndBackGoesOneStep() throws IOException {
+        open(threeIncidents(), "#/incidents");
+
+        browser.type("[name=q]", "sigkill");
+        awaitNodesListed("cn02", "cn01");
+        browser.drag("canvas", -200, 200, 0);
+        awaitNodesListed("cn01");
+        browser.drag("canvas", 0, 0, -8);
+        browser.awaitText(".log", "JOB 4101 STEPD TERMINATED");
+        assertThat(address()).isEqualTo("#/incident/hang-cn01-4101");
+
+        browser.back();
+        browser.reload();
+        awaitNodesListed("cn01");
+        assertThat(browser.texts(".chip")).hasSize(2);
+        browser.back();
+        awaitNodesListed("cn02", "cn01");
+        assertThat(browser.evaluate("document.querySelector('[name=q]').value").asText())
+                .isEqualTo("sigkill");
+        browser.back();
+        awaitNodesListed("cn02", "cn01", "gpu7");
+
+        browser.click("[name=status] option[value=open]");
+        awaitNodesListed("cn02");
+        assertThat(address()).isEqualTo("#/incidents?status=open");
+    }
+
+    @Test
+    void aSearchFindsTheMemberOfAStormAndShowingMembersKeepsTheSearch() throws IOException {
+        open(Examples.storm(30), "#/incidents?q=7012");
+        awaitNodesListed("n12");
+
+        browser.click(".row");
+        browser.awaitText(".links", "Its storm");
+        browser.click(".links > a");
+        browser.awaitText(".links", "Show its members");
+        browser.click(".links > a");
+
+        awaitNodesListed("n12");
+        assertThat(browser.texts(".chip")).containsExactly("“7012”×", "members of storm-1×");
+        browser.click(".chip");
+        browser.awaitText("h1", "30 of 31 incidents");
+    }
+
+    @Test
+    void theSavedPageAndTheLiveViewFindWholeNamesIdsHostListsAndLabelsAlike() throws IOException {
+        Incident listsOthers = Examples.drain("b013", "launch of 12000 beside cn1: failure", hours(1), hours(2));
+        List<Incident> all = new ArrayList<>(List.of(
+                Examples.hang("cn1", 1200, hours(5)),
+                Examples.hang("cn10", 12001, hours(4)),
+                Examples.fault("b010", ReasonClass.launch_failure, hours(3), hours(4)),
+                Examples.drain("b012", "fan", hours(2), hours(3)),
+                listsOthers));
+        all.addAll(Examples.storm(3));
+        ReadModel model = Examples.fromLogs(all);
+        Map<String, String> expected = Map.of(
+                "q=cn1",
+                "cn1",
+                "q=1200",
+                "cn1",
+                "q=b[010-012]",
+                "b010 b012",
+                "q=CN1,b012",
+                "cn1 b012",
+                "q=Launch+Failure",
+                "b010",
+                "q=sigkill+cn10",
+                "cn10",
+                "q=c[1-2]",
+                "",
+                "storm=storm-1&q=n[2-9]",
+                "n3 n2",
+                "faults=1&status=resolved&cluster=lab",
+                "b010",
+                "kind=node_outage&from=" + (hours(2).toEpochMilli() + 1) + "&to=" + hours(3).toEpochMilli(),
+                "b012");
+        save(model, TimeRange.ALWAYS);
+
+        try (LiveServer live = Examples.serve(model, LiveOptions.PATIENCE)) {
+            for (String base : List.of(live.url(), page)) {
+                expected.forEach((query, nodes) -> {
+                    browser.open(base + "#/incidents?" + query, DESKTOP, "light");
+                    browser.awaitText("h1", "of 9 incidents");
+                    awaitNodesListed(nodes.isEmpty() ? new String[0] : nodes.split(" ", -1));
+                });
+            }
+        }
+    }
+
+    @Test
+    void aRepeatOffendersLinkListsAsManyAsItsFaultsAndWhatNoLineNamesIsUnknown() throws IOException {
+        open(
+                List.of(
+                        Examples.fault("cn1", ReasonClass.launch_failure, hours(1), hours(2)),
+                        Examples.fault("cn1", ReasonClass.launch_failure, hours(3), hours(4)),
+                        Examples.drain("cn1", "firmware", hours(5), hours(6))),
+                "#/review");
+        assertThat(browser.texts(".offenders td")).containsExactly("cn1", "2", "unknown", "unknown", "");
+
+        browser.click(".offenders a");
+
+        awaitNodesListed("cn1", "cn1");
+    }
+
+    @Test
+    void theReviewCountsToTheEndOfTheLogsAndReadsTheTimeoutsThatItOnlyAssumes() throws IOException {
+        Incident hang = Examples.returned(Examples.hang("cn02", 1, KILLED), KILLED.plusSeconds(240));
+        hang.getSteps().get(0).setGaveUpAt(KILLED.plusSeconds(240));
+        List<Incident> incidents = List.of(hang, Examples.fault("cn01", ReasonClass.not_responding, KILLED, null));
+
+        open(Examples.fromLogs(KILLED, hours(240), incidents, List.of()), "#/review");
+
+        assertThat(browser.texts("h1")).containsExactly("240 node-hours lost to faults");
+        assertThat(browser.texts(".lost-time").get(0)).contains("job in COMPLETING");
+        assertThat(browser.texts(".time-to-die").get(0))
+                .contains("Cannot tell", "240 s does not fit them", "60 s (assumed)", "90 s or more01");
+    }
+
+    @Test
+    void aKillThatOnlyTheControllerLoggedIsToScaleThoughItsNodeReturnsDaysLater() throws IOException {
+        Incident hang = Examples.returned(Examples.hang("cn01", 4101, KILLED), hours(48));
+        hang.setSteps(List.of());
+        hang.setStartedAt(KILLED.plusSeconds(204));
+        hang.getOutage().setStartedAt(hang.getStartedAt());
+
+        open(List.of(hang), "#/incident/" + hang.getId());
+
+        assertThat(browser.texts(".moments .offset")).containsExactly("0 s", "+204 s", "+204 s", "+48 h");
+        assertThat(browser.evaluate(
+                        "[...document.querySelectorAll('.moment')].map((dot) => parseFloat(dot.style.left))"))
+                .extracting(JsonNode::asInt)
+                .containsExactly(0, 75, 75, 100);
+    }
+
+    @Test
+    void aReasonHoldingHtmlStaysTextInEveryView() throws IOException {
+        Incident drain = Examples.drain("cn01", Examples.HOSTILE, KILLED, null);
+        drain.setId("lab:cn01:outage/1?#");
+        open(List.of(drain), "");
+
+        for (String link : List.of("a.node", ".links a", "nav a:nth-child(2)")) {
+            browser.awaitText("main", Examples.HOSTILE);
+            String before = browser.texts("h1").get(0);
+            browser.click(link);
+            browser.awaitTexts("h1", now -> assertThat(now).doesNotContain(before));
+            assertThat(browser.texts("main").get(0)).contains(Examples.HOSTILE);
+            assertThat(browser.texts("img")).isEmpty();
+        }
+    }
+
+    @Test
+    void thePolicyStopsMarkupEvenIfTheScriptWereToWriteIt() throws IOException {
+        open(List.of(), "");
+
+        browser.evaluate("void setTimeout(() => { document.body.innerHTML = '<b>markup</b>'; })");
+
+        await().atMost(Duration.ofMinutes(1))
+                .until(browser::console, lines -> lines.toString().contains("TrustedHTML"));
+        assertThat(browser.texts("b")).isEmpty();
+        browser.console();
+    }
+
+    @Test
+    void thousandsOfIncidentsCanBeFilteredAndKeepThePageSmall() throws IOException {
+        List<Incident> incidents = new ArrayList<>(Examples.storm(1999));
+        incidents.addAll(many(2000));
+        open(incidents, "#/incidents");
+
+        assertThat(browser.texts(".title").get(0)).contains("4,000 incidents", "1,999 folded");
+        assertThat(browser.texts(ROWS).get(0)).isEqualTo("Steps would not die on 1999 nodes");
+        assertThat(browser.evaluate("document.querySelectorAll('*').length").asInt())
+                .isLessThan(1000);
+
+        browser.type("[name=q]", "101321");
+        awaitNodesListed("cn421");
+    }
+
+    @Test
+    void theKeyboardZoomsAndKeepsItsPlaceAfterShowMore() throws IOException {
+        open(many(30), "#/incidents");
+
+        browser.type("button.more", Browser.ENTER);
+        browser.awaitTexts(
+                ".row:focus",
+                focused -> assertThat(focused).singleElement().asString().contains("cn25 "));
+        browser.press(Browser.TAB);
+        assertThat(browser.texts(".row:focus").get(0)).contains("cn26 ");
+
+        browser.type("[data-action=zoom-in]", Browser.ENTER);
+        browser.awaitText(".chip", "until");
+        assertThat(browser.texts("button:focus")).containsExactly("+");
+    }
+
+    @Test
+    void onAPhoneInTheDarkNothingRunsOffTheSideAndEveryControlFitsAFinger() throws IOException {
+        List<Incident> incidents = new ArrayList<>(threeIncidents());
+        incidents.add(Examples.drain("cn09", "x".repeat(300), null, null));
+        save(Examples.fromLogs(incidents), TimeRange.ALWAYS);
+
+        for (String view : List.of("out", "incidents?q=sigkill", "incident/hang-cn02-4102", "node/cn02", "review")) {
+            browser.open(page + "#/" + view, PHONE, "dark");
+            browser.awaitTexts("h1", headings -> assertThat(headings).hasSize(1));
+
+            assertThat(browser.evaluate("document.documentElement.scrollWidth").asInt())
+                    .as(view)
+                    .isLessThanOrEqualTo(PHONE);
+            assertThat(browser.evaluate(
+                            "[...document.querySelectorAll('button, input, select, nav a, .chip, .row, a.node')]"
+                                    + ".map((each) => each.getBoundingClientRect().height)"))
+                    .as(view)
+                    .allMatch(height -> height.asDouble() >= 44);
+        }
+        assertThat(browser.evaluate("getComputedStyle(document.body).backgroundColor")
+                        .asText())
+                .isEqualTo("rgb(21, 23, 26)");
+    }
+}
