@@ -39,6 +39,8 @@
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>
     <!-- Tests are short-lived, so the optimising compiler would cost more than it gives. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+    <!-- Tests with this tag start a broker, a browser or another server, and run only in `verify`. -->
+    <left-to-failsafe>server</left-to-failsafe>
   </properties>
 
   <dependencyManagement>
@@ -380,16 +382,56 @@
         <version>3.6.1</version>
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <excludedGroups>${left-to-failsafe}</excludedGroups>
           <systemPropertyVariables>
+            <coroner.leftToFailsafe>${left-to-failsafe}</coroner.leftToFailsafe>
             <coroner.root>${maven.multiModuleProjectDirectory}</coroner.root>
             <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
           </systemPropertyVariables>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.6.1</version>
+        <configuration>
+          <includes>
+            <include>**/*Test.java</include>
+          </includes>
+          <groups>server</groups>
+          <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <!-- The same class path as under Surefire, so that a test does the same under both. -->
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <systemPropertyVariables>
+            <coroner.root>${maven.multiModuleProjectDirectory}</coroner.root>
+            <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
   <profiles>
+    <!-- A test that -Dtest names runs at once, whatever it needs, and no other does. -->
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <left-to-failsafe/>
+        <skipITs>true</skipITs>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given, as the launcher does for its first build. -->
     <profile>
       <id>checks</id>

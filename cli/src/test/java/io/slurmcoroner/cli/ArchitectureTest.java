@@ -1,7 +1,8 @@
 package io.slurmcoroner.cli;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,7 +14,11 @@ import com.tngtech.archunit.core.domain.JavaCodeUnitAccess;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The lines between the modules. It stands here because only this module sees them all. */
 class ArchitectureTest {
@@ -31,32 +36,40 @@ class ArchitectureTest {
             "randomUUID",
             "random");
 
-    @Test
-    void eachModuleUsesOnlyThoseBelowIt() {
-        layeredArchitecture()
-                .consideringOnlyDependenciesInLayers()
-                .layer("schemas")
-                .definedBy("io.slurmcoroner.schemas..")
-                .layer("engine")
-                .definedBy("io.slurmcoroner.engine..")
-                .layer("topology")
-                .definedBy("io.slurmcoroner.topology..")
-                .layer("connectors")
-                .definedBy("io.slurmcoroner.connectors..")
-                .layer("views")
-                .definedBy("io.slurmcoroner.views..")
-                .layer("cli")
-                .definedBy("io.slurmcoroner.cli..")
-                .whereLayer("schemas")
-                .mayNotAccessAnyLayer()
-                .whereLayer("engine")
-                .mayOnlyAccessLayers("schemas")
-                .whereLayer("topology")
-                .mayOnlyAccessLayers("engine", "schemas")
-                .whereLayer("connectors")
-                .mayOnlyAccessLayers("engine", "schemas")
-                .whereLayer("views")
-                .mayOnlyAccessLayers("engine", "schemas")
+    @ParameterizedTest
+    @CsvSource({
+        "schemas,    schemas",
+        "input,      schemas",
+        "engine,     schemas input",
+        "connectors, schemas input engine",
+        "topology,   schemas input engine",
+        "views,      schemas input engine",
+        "upgrade,    schemas input engine topology",
+        "respond,    schemas input engine connectors",
+        "search,     schemas input engine connectors"
+    })
+    void eachModuleUsesOnlyThoseBelowIt(String module, String below) {
+        String[] allowed = Stream.of((module + " " + below).split(" "))
+                .map(name -> "io.slurmcoroner." + name + "..")
+                .toArray(String[]::new);
+        noClasses()
+                .that()
+                .resideInAPackage("io.slurmcoroner." + module + "..")
+                .should()
+                .dependOnClassesThat(resideInAPackage("io.slurmcoroner..").and(resideOutsideOfPackages(allowed)))
+                .check(CLASSES);
+    }
+
+    /** Each conclusion is drawn once, and stands in the record. */
+    @ParameterizedTest
+    @ValueSource(strings = {"search"})
+    void aReaderOfTheRecordsDoesNotUseTheRules(String module) {
+        noClasses()
+                .that()
+                .resideInAPackage("io.slurmcoroner." + module + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.slurmcoroner.engine.rules..")
                 .check(CLASSES);
     }
 
@@ -64,7 +77,11 @@ class ArchitectureTest {
     void theRulesAndTheViewsDoNotKnowKafka() {
         noClasses()
                 .that()
-                .resideInAnyPackage("io.slurmcoroner.schemas..", "io.slurmcoroner.engine..", "io.slurmcoroner.views..")
+                .resideInAnyPackage(
+                        "io.slurmcoroner.schemas..",
+                        "io.slurmcoroner.input..",
+                        "io.slurmcoroner.engine..",
+                        "io.slurmcoroner.views..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.kafka..")
@@ -75,7 +92,7 @@ class ArchitectureTest {
     void theConnectorsDoNotKnowStreamsOrRocksDb() {
         noClasses()
                 .that()
-                .resideInAPackage("io.slurmcoroner.connectors..")
+                .resideInAnyPackage("io.slurmcoroner.connectors..", "io.slurmcoroner.respond..", "io.slurmcoroner.search..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.apache.kafka.streams..", "org.rocksdb..")
@@ -100,7 +117,7 @@ class ArchitectureTest {
                         && CLOCKS_AND_CHANCE.contains(access.getName()));
         noClasses()
                 .that()
-                .resideInAPackage("io.slurmcoroner.engine..")
+                .resideInAnyPackage("io.slurmcoroner.input..", "io.slurmcoroner.engine..")
                 .should()
                 .accessTargetWhere(hidden)
                 .check(CLASSES);

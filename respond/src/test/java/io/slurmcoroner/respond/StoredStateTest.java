@@ -49,11 +49,13 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The responder's topics on a real broker. */
+@Tag("server")
 class StoredStateTest {
     private static final Duration PATIENT = Duration.ofMinutes(2);
     private static final String STORM = "hpc:storm:health_check:20261229T032000Z";

@@ -9,9 +9,11 @@ import io.slurmcoroner.cli.support.Serving;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("server")
 class DemoTest {
     @Test
     void theDemoPrintsWhatItReadBackFromKafkaAndWritesAPage(@TempDir Path folder) throws Exception {

@@ -14,9 +14,11 @@ import java.util.Base64;
 import java.util.List;
 import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Elasticsearch as sites run it: TLS under a private CA, and a user with only the documented privileges. */
+@Tag("server")
 class ElasticsearchTest extends RealServerStories {
     private static final String PASSWORD = "open sesame";
 

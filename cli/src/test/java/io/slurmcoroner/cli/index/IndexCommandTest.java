@@ -11,9 +11,11 @@ import io.slurmcoroner.schemas.Topics;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("server")
 class IndexCommandTest {
     @Test
     void itWaitsForABrokerThatIsSlowToComeUpAndSaysSo(@TempDir Path folder) throws Exception {

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.testcontainers.containers.GenericContainer;
@@ -22,6 +23,7 @@ import org.testcontainers.kafka.KafkaContainer;
 
 /** The images that the Compose stack names, in place of the embedded broker and the zip. */
 @Testcontainers(disabledWithoutDocker = true)
+@Tag("server")
 class LogsToSearchInDockerTest {
     @Test
     void shippedSamplesBecomeSearchHits(@TempDir Path folder) throws Exception {

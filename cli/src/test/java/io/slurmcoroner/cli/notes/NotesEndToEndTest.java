@@ -21,10 +21,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What operators say, from the command through the real service to a real search server and the audit. */
+@Tag("server")
 class NotesEndToEndTest {
     private final Kafka kafka = TestBroker.fresh();
 

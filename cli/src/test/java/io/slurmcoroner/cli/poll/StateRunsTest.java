@@ -36,10 +36,12 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs of a real Slurm, each as a cluster of its own. */
+@Tag("server")
 class StateRunsTest {
     private static final Path RUNS = Coroner.ROOT.resolve("cli/src/test/resources/state-runs");
 

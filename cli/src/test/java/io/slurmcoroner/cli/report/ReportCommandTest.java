@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -103,6 +104,7 @@ class ReportCommandTest {
     }
 
     @Test
+    @Tag("server")
     void withNoPathItReadsTheTopics() throws Exception {
         try (HandFilledTopics topics = new HandFilledTopics(folder)) {
             topics.publish(Examples.hang("cn07", 4101, Instant.now().minus(Duration.ofHours(10))));

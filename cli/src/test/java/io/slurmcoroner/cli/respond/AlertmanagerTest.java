@@ -32,10 +32,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A real Alertmanager with the shipped routes. Silence is proved by a later page that has come through. */
+@Tag("server")
 class AlertmanagerTest {
     private final Instant now = Instant.now();
     private final int port = EmbeddedBroker.freePort(0);

@@ -14,9 +14,11 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("server")
 class PrometheusTest {
     private static final Path RULES = Coroner.ROOT.resolve("connectors/prometheus");
 

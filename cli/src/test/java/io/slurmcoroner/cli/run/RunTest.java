@@ -24,10 +24,12 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The service as a process of its own, the way systemd and Prometheus see it. */
+@Tag("server")
 class RunTest {
     private static final String OPEN = "coroner_incidents_open{cluster=\"hpc\",kind=\"unkillable_step\"}";
     private static final String AGE = "coroner_controller_line_age_seconds{cluster=\"hpc\"}";

@@ -20,10 +20,12 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The live view in a real browser, on a real broker. */
+@Tag("server")
 class LiveViewTest {
     @TempDir
     static Path browserFolder;

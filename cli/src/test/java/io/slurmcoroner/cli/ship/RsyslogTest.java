@@ -26,10 +26,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The real rsyslog, with the configuration that we ship, from Slurm's files to the incident topic. */
+@Tag("server")
 class RsyslogTest {
     private static final Path SCENARIO = Coroner.ROOT.resolve("samples/stuck-batch");
     private static final Duration PATIENCE = Duration.ofMinutes(2);
@@ -49,7 +51,12 @@ class RsyslogTest {
 
     @Test
     void aScenarioShippedByRsyslogBecomesItsIncidentAndOnlyWantedSyslogLinesGoAlong() throws Exception {
-        Path rsyslogd = Programs.require("rsyslogd");
+        Path modules = Files.writeString(folder.resolve("modules.conf"), """
+                module(load="omkafka")
+                action(type="omfile" file="/dev/null")
+                """);
+        Path rsyslogd =
+                Programs.requireThatPasses("rsyslog with its Kafka module", "rsyslogd", "-N1", "-f", modules.toString());
         Path logger = Programs.require("logger");
         Path config = TestBroker.settingsFile(kafka, folder, "timezone = UTC");
 

@@ -20,10 +20,12 @@ import java.util.Map;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code ship --follow} in a process of its own. */
+@Tag("server")
 class ShipAsServiceTest {
     private static final String LAUNCH = "[2026-03-05T10:00:00.000] Launching batch job %d for UID 1001\n";
 

@@ -22,9 +22,11 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("server")
 class ShipCommandTest {
     private static final String LAUNCH = "[2026-03-05T10:00:00.000] Launching batch job 7 for UID 1001";
     private static final String DRAIN = "[2026-03-05T10:01:00.000] update_node: node cn01 state set to DRAINING";

@@ -26,10 +26,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Every way to look gives the same nodes, incidents and hours for the same lines, from files and from the topics. */
+@Tag("server")
 class AgreementTest {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Pattern PAGE_DATA = Pattern.compile("id=\"data\">(.*?)</script>", Pattern.DOTALL);

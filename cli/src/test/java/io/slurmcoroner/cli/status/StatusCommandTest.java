@@ -7,6 +7,7 @@ import io.slurmcoroner.cli.support.HandFilledTopics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,6 +31,7 @@ class StatusCommandTest {
     }
 
     @Test
+    @Tag("server")
     void emptyTopicsWithNoServiceAreNoAllClear(@TempDir Path folder) throws Exception {
         try (HandFilledTopics topics = new HandFilledTopics(folder)) {
             Coroner.Result result = Coroner.run("status", "--exit-code", "--config", topics.settings());

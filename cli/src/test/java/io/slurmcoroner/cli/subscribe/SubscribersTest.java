@@ -24,12 +24,14 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What is promised to other people's programs. */
+@Tag("server")
 class SubscribersTest {
     private static final Pattern NEEDED = Pattern.compile(
             ".*/(schemas/target/classes|(coroner-schemas|kafka-clients|avro|jackson|slf4j-api|lz4-java)-[^/]*\\.jar)");

@@ -32,10 +32,12 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Release 0.1.0 runs once and writes a data folder. Each test then upgrades a copy of that. */
+@Tag("server")
 class UpgradeTest {
     private static final UpgradeStory STORY = new UpgradeStory();
     private static final String UPGRADED = "The state is upgraded";

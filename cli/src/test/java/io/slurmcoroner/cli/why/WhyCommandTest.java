@@ -13,6 +13,7 @@ import io.slurmcoroner.views.support.Examples;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,6 +47,7 @@ class WhyCommandTest {
     }
 
     @Test
+    @Tag("server")
     void fromKafkaOnlyTheJobsCurrentRecordsCount() throws Exception {
         KillRecord withdrawn = Examples.cleanKill(4101, Duration.ofSeconds(9));
         withdrawn.setId("mistake");

@@ -22,8 +22,12 @@ public final class Programs {
 
     /** The same for a Python that has this module. */
     public static Path pythonWith(String module) {
-        return orSkip(
-                onPath("python3").filter(python -> imports(python, module)).findFirst(), "Python's " + module);
+        return requireThatPasses("Python's " + module, "python3", "-c", "import " + module);
+    }
+
+    /** The same for a program that needs a part which is installed apart. The arguments try that part. */
+    public static Path requireThatPasses(String part, String name, String... arguments) {
+        return orSkip(onPath(name).filter(found -> passes(found, arguments)).findFirst(), part);
     }
 
     private static Stream<Path> onPath(String... names) {
@@ -33,9 +37,13 @@ public final class Programs {
                 .filter(Files::isExecutable);
     }
 
-    private static boolean imports(Path python, String module) {
+    private static boolean passes(Path program, String... arguments) {
         try {
-            Process attempt = new ProcessBuilder(python.toString(), "-c", "import " + module).start();
+            Process attempt = new ProcessBuilder(Stream.concat(Stream.of(program.toString()), Stream.of(arguments))
+                            .toList())
+                    .redirectErrorStream(true)
+                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                    .start();
             return attempt.onExit().join().exitValue() == 0;
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -20,6 +20,9 @@ public final class TestBroker {
     private TestBroker() {}
 
     private static EmbeddedBroker start() {
+        if ("server".equals(System.getProperty("coroner.leftToFailsafe"))) {
+            throw new AssertionError("A test that needs the broker takes @Tag(\"server\")");
+        }
         try {
             return EmbeddedBroker.start(Files.createTempDirectory(Path.of("target"), "broker"), 0);
         } catch (IOException e) {

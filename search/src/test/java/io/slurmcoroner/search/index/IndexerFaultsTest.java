@@ -29,8 +29,10 @@ import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.common.TopicPartition;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("server")
 class IndexerFaultsTest {
     private final Kafka kafka = ResultRecords.topics();
     private final String group = kafka.topics().prefix() + "-index";

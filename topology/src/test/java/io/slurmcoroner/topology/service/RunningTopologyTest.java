@@ -36,10 +36,12 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.StreamsConfig;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What only a real broker shows: batches, aborted transactions, and topics that change under the service. */
+@Tag("server")
 class RunningTopologyTest {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 

@@ -31,10 +31,12 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The saved page in a real browser. Every test ends by checking that it logged nothing and fetched nothing. */
+@Tag("server")
 class WebViewTest {
     private static final int DESKTOP = 1280;
     private static final int PHONE = 360;
