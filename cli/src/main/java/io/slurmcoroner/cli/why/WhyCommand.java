@@ -11,6 +11,11 @@ import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.settings.ViewSettings;
 import io.slurmcoroner.engine.analysis.Findings;
 import io.slurmcoroner.engine.feed.FeedState;
+import io.slurmcoroner.engine.why.AskedJob;
+import io.slurmcoroner.engine.why.AskedLines;
+import io.slurmcoroner.engine.why.CompletingJobs;
+import io.slurmcoroner.engine.why.JobAnswer;
+import io.slurmcoroner.engine.why.JobHistory;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.views.model.Coverage;
@@ -18,10 +23,6 @@ import io.slurmcoroner.views.model.FileSource;
 import io.slurmcoroner.views.terminal.TerminalLayout;
 import io.slurmcoroner.views.text.Times;
 import io.slurmcoroner.views.text.ViewJson;
-import io.slurmcoroner.views.why.AskedJob;
-import io.slurmcoroner.views.why.AskedLines;
-import io.slurmcoroner.views.why.CompletingJobs;
-import io.slurmcoroner.views.why.JobHistory;
 import io.slurmcoroner.views.why.UserKills;
 import io.slurmcoroner.views.why.WhyReply;
 import io.slurmcoroner.views.why.WhyText;
@@ -81,13 +82,22 @@ public final class WhyCommand extends RecordsCommand {
             return tellOf(user.strip(), settings, times);
         }
         AskedJob asked = AskedJob.parse(requireNonNull(job));
-        WhyReply reply = paths.isEmpty() ? fromTopics(asked, settings, times) : fromFiles(asked, times);
-        if (format == TextOrJson.JSON) {
-            out().println(ViewJson.forPrograms(reply));
+        if (paths.isEmpty()) {
+            fromTopics(asked, settings, times);
         } else {
-            WhyText.print(reply, new TerminalLayout(out(), colour.enabled()), times);
+            fromFiles(asked, times);
         }
         return 0;
+    }
+
+    private void print(JobAnswer answer, JobHistory history, Coverage coverage, Times times) {
+        if (format == TextOrJson.JSON) {
+            out().println(ViewJson.forPrograms(WhyReply.of(answer, history, coverage)));
+        } else {
+            TerminalLayout layout = new TerminalLayout(out(), colour.enabled());
+            WhyText.print(answer, layout, times);
+            layout.coverage(coverage);
+        }
     }
 
     private int tellOf(String name, Settings settings, Times times) {
@@ -127,7 +137,7 @@ public final class WhyCommand extends RecordsCommand {
         return 0;
     }
 
-    private WhyReply fromFiles(AskedJob asked, Times times) {
+    private void fromFiles(AskedJob asked, Times times) {
         AskedLines lines = new AskedLines(asked);
         FileAnalysis.Result files = FileAnalysis.watching(paths, options, lines, err());
         Findings findings = files.findings();
@@ -137,16 +147,16 @@ public final class WhyCommand extends RecordsCommand {
                         JobHistory.Records.of(findings.incidents()),
                         JobHistory.Records.of(findings.refusals()))
                 .with(lines.courses(RuleSettings.rules(options.settings())));
-        WhyReply reply = WhyReply.of(history, new FileSource(files.input()).coverage(Map.of(), times), times);
-        return CompletingJobs.of(asked, files.queue()).map(reply::knowing).orElse(reply);
+        JobAnswer answer = JobAnswer.of(history, true, times::full);
+        print(CompletingJobs.of(asked, files.queue()).map(answer::knowing).orElse(answer), history, new FileSource(files.input()).coverage(Map.of(), times), times);
     }
 
     /** Only this job's records are held, so there is no time span to tell of. */
-    private WhyReply fromTopics(AskedJob asked, Settings settings, Times times) {
+    private void fromTopics(AskedJob asked, Settings settings, Times times) {
         TopicRecords topics = TopicRecords.of(settings, err()).reached();
         JobHistory history = JobHistory.gather(
                 asked, topics.kills()::current, topics.incidents()::current, topics.refusals()::current);
         FeedState feed = history.kills().isEmpty() ? topics.feedNow() : new FeedState.Unchecked();
-        return WhyReply.of(history, topics.model(() -> feed, List::of).coverage(), times);
+        print(JobAnswer.of(history, false, times::full), history, topics.model(() -> feed, List::of).coverage(), times);
     }
 }

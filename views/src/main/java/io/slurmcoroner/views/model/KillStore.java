@@ -1,5 +1,6 @@
 package io.slurmcoroner.views.model;
 
+import io.slurmcoroner.engine.explain.SlowCleanUps;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.schemas.Timeouts;

@@ -1,5 +1,6 @@
 package io.slurmcoroner.views.review;
 
+import io.slurmcoroner.engine.explain.SlowCleanUps;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.TriggerKind;
@@ -7,7 +8,6 @@ import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.model.KillStore;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.SharedOutage;
-import io.slurmcoroner.views.model.SlowCleanUps;
 import io.slurmcoroner.views.model.TimeRange;
 import java.time.Duration;
 import java.time.Instant;

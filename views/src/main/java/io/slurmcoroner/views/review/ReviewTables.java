@@ -1,10 +1,10 @@
 package io.slurmcoroner.views.review;
 
+import io.slurmcoroner.engine.explain.SlowCleanUps;
 import io.slurmcoroner.engine.text.Triggers;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.model.NodeId;
-import io.slurmcoroner.views.model.SlowCleanUps;
 import io.slurmcoroner.views.text.Times;
 import java.time.Instant;
 import java.util.ArrayList;

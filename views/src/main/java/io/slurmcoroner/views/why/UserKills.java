@@ -1,5 +1,6 @@
 package io.slurmcoroner.views.why;
 
+import io.slurmcoroner.engine.why.KillStory;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.KillRecord;

@@ -1,5 +1,6 @@
 package io.slurmcoroner.views.why;
 
+import io.slurmcoroner.engine.why.JobAnswer;
 import io.slurmcoroner.views.incident.LogRow;
 import io.slurmcoroner.views.terminal.TerminalLayout;
 import io.slurmcoroner.views.text.Times;
@@ -8,13 +9,13 @@ import io.slurmcoroner.views.text.Times;
 public final class WhyText {
     private WhyText() {}
 
-    public static void print(WhyReply reply, TerminalLayout layout, Times times) {
+    public static void print(JobAnswer reply, TerminalLayout layout, Times times) {
         reply.before().forEach(layout::line);
         if (!reply.before().isEmpty()) {
             layout.blank();
         }
-        boolean manyClusters = WhyReply.hasManyClusters(reply.paragraphs());
-        for (WhyReply.Paragraph paragraph : reply.paragraphs()) {
+        boolean manyClusters = JobAnswer.hasManyClusters(reply.paragraphs());
+        for (JobAnswer.Paragraph paragraph : reply.paragraphs()) {
             String heading =
                     ((manyClusters ? "Cluster " + paragraph.cluster() + ". " : "") + paragraph.heading()).strip();
             if (!heading.isEmpty()) {
@@ -29,6 +30,5 @@ public final class WhyText {
         if (reply.command() != null) {
             layout.command("  ", reply.command());
         }
-        layout.coverage(reply.coverage());
-    }
+        }
 }

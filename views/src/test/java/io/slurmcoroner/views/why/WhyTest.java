@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.slurmcoroner.engine.analysis.Findings;
 import io.slurmcoroner.engine.support.Story;
+import io.slurmcoroner.engine.why.AskedJob;
+import io.slurmcoroner.engine.why.JobAnswer;
+import io.slurmcoroner.engine.why.JobHistory;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.RefusedCancel;
@@ -69,7 +72,7 @@ class WhyTest {
                 JobHistory.Records.of(kills),
                 JobHistory.Records.of(incidents),
                 JobHistory.Records.of(refusals));
-        WhyReply reply = WhyReply.of(history, Examples.fromLogs(List.of()).coverage(), Times.UTC);
+        JobAnswer reply = JobAnswer.of(history, true, Times.UTC::full);
         return Examples.printed(layout -> WhyText.print(reply, layout, Times.UTC));
     }
 

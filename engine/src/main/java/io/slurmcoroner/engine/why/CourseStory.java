@@ -1,4 +1,4 @@
-package io.slurmcoroner.views.why;
+package io.slurmcoroner.engine.why;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,12 +11,12 @@ import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.input.facts.Message;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.TimelineEntry;
-import io.slurmcoroner.views.text.Times;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A run that has no kill record, in sentences for the job's owner. */
@@ -29,18 +29,18 @@ final class CourseStory {
 
     private final JobCourse course;
     private final boolean hasKilledRun;
-    private final Times times;
+    private final Function<Instant, String> times;
     private final String job;
     private final List<String> story = new ArrayList<>();
 
-    private CourseStory(JobCourse course, boolean hasKilledRun, Times times) {
+    private CourseStory(JobCourse course, boolean hasKilledRun, Function<Instant, String> times) {
         this.hasKilledRun = hasKilledRun;
         this.course = course;
         this.times = times;
         job = "Job " + course.id().display();
     }
 
-    static WhyReply.Paragraph of(JobCourse course, boolean hasKilledRun, Times times) {
+    static JobAnswer.Paragraph of(JobCourse course, boolean hasKilledRun, Function<Instant, String> times) {
         CourseStory told = new CourseStory(course, hasKilledRun, times);
         told.tell();
         List<Fact> lines = course.lines();
@@ -52,7 +52,7 @@ final class CourseStory {
                         course.explained().stream().map(ExplainedLine::line).toList());
         List<TimelineEntry> evidence = shown.stream().map(ErrorLines::entry).toList();
         Fact dating = course.start() != null ? course.start() : lines.get(0);
-        return new WhyReply.Paragraph(course.cluster(), ErrorLines.entry(dating).getAt(), "", told.story, evidence);
+        return new JobAnswer.Paragraph(course.cluster(), ErrorLines.entry(dating).getAt(), "", told.story, evidence);
     }
 
     /** How it ended, in a word or two, for counting the tasks of an array. */
@@ -201,6 +201,6 @@ final class CourseStory {
     }
 
     private String at(Fact fact) {
-        return fact.timed() ? " at " + times.full(Instant.ofEpochMilli(fact.at())) : "";
+        return fact.timed() ? " at " + times.apply(Instant.ofEpochMilli(fact.at())) : "";
     }
 }

@@ -1,4 +1,4 @@
-package io.slurmcoroner.views.why;
+package io.slurmcoroner.engine.why;
 
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;

@@ -1,4 +1,4 @@
-package io.slurmcoroner.views.model;
+package io.slurmcoroner.engine.explain;
 
 import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.input.text.Text;
@@ -23,6 +23,8 @@ public record SlowCleanUps(
     private static final int MOST_NODES = 16;
     private static final int LEAST_ALIKE = 3;
 
+    private record Place(String cluster, String name) {}
+
     /** One job's. */
     public record CleanUp(String cluster, @Nullable String hostlist, long seconds) {
         public static @Nullable CleanUp of(KillRecord kill) {
@@ -38,10 +40,10 @@ public record SlowCleanUps(
 
     /** By node, those with the most jobs first. */
     public static List<SlowCleanUps> of(Collection<CleanUp> all) {
-        Map<NodeId, List<Long>> seconds = new HashMap<>();
+        Map<Place, List<Long>> seconds = new HashMap<>();
         for (CleanUp each : all) {
             for (String node : each.nodes()) {
-                seconds.computeIfAbsent(new NodeId(each.cluster(), node), first -> new ArrayList<>())
+                seconds.computeIfAbsent(new Place(each.cluster(), node), first -> new ArrayList<>())
                         .add(each.seconds());
             }
         }

@@ -1,8 +1,9 @@
-package io.slurmcoroner.views.why;
+package io.slurmcoroner.engine.why;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.slurmcoroner.engine.explain.SlowCleanUps;
 import io.slurmcoroner.engine.text.Causes;
 import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.engine.text.Triggers;
@@ -19,8 +20,6 @@ import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.schemas.Trigger;
 import io.slurmcoroner.schemas.TriggerKind;
-import io.slurmcoroner.views.model.SlowCleanUps;
-import io.slurmcoroner.views.text.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,16 +27,17 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One killed run in sentences for the job's owner. None claims more than the logs show. */
-final class KillStory {
+public final class KillStory {
     static final String REQUEUED = "Slurm put it back in the queue to run again.";
 
-    private final Times times;
+    private final Function<Instant, String> times;
 
-    KillStory(Times times) {
+    KillStory(Function<Instant, String> times) {
         this.times = times;
     }
 
@@ -92,7 +92,7 @@ final class KillStory {
     }
 
     /** In a few words, for counting kills. */
-    static String cause(KillRecord kill) {
+    public static String cause(KillRecord kill) {
         String by = Users.inFull(kill.getRequestedBy(), kill.getTrigger().getRequestedByUid());
         String cause = kill.getPending()
                 ? "only a request"
@@ -271,7 +271,7 @@ final class KillStory {
             return Optional.empty();
         }
         String partition = kill.getJob().getPartition();
-        return Optional.of("The job had run for " + Times.between(start, end)
+        return Optional.of("The job had run for " + Text.took(Duration.between(start, end).toMillis())
                 + (partition == null ? "" : " in partition " + partition) + ".");
     }
 
@@ -333,6 +333,6 @@ final class KillStory {
     }
 
     String at(@Nullable Instant time) {
-        return time == null ? "" : " at " + times.full(time);
+        return time == null ? "" : " at " + times.apply(time);
     }
 }

@@ -1,5 +1,6 @@
-package io.slurmcoroner.views.why;
+package io.slurmcoroner.engine.why;
 
+import io.slurmcoroner.engine.explain.SlowCleanUps;
 import io.slurmcoroner.engine.rules.kill.JobCourse;
 import io.slurmcoroner.engine.text.Triggers;
 import io.slurmcoroner.input.facts.Kind;
@@ -7,8 +8,6 @@ import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.RefusedCancel;
-import io.slurmcoroner.views.model.Chronology;
-import io.slurmcoroner.views.model.SlowCleanUps;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -38,6 +37,8 @@ public record JobHistory(
         List<Incident> outages,
         List<SlowCleanUps.CleanUp> cleanUps,
         List<JobCourse> courses) {
+    static final Comparator<Instant> OLDEST_FIRST = Comparator.nullsFirst(Comparator.naturalOrder());
+
     /** Of a range of tasks, so many are also looked for by their other ids. */
     private static final int MOST_NAMES = 1000;
 
@@ -84,17 +85,17 @@ public record JobHistory(
         List<Incident> related = sorted(
                 incidents.matching(incident -> concerns(incident, job, ids)
                         || own.stream().limit(MOST_NAMES).anyMatch(kill -> isFailureBehind(kill, incident))),
-                Chronology.INCIDENTS);
+                Comparator.comparing(Incident::getStartedAt, OLDEST_FIRST).thenComparing(Incident::getId));
         return new JobHistory(
                 job,
-                sorted(own.isEmpty() ? found : own, Chronology.KILLS),
+                sorted(own.isEmpty() ? found : own, Comparator.comparing((KillRecord kill) -> kill.getTrigger().getAt(), OLDEST_FIRST).thenComparing(KillRecord::getId)),
                 related.stream()
                         .filter(incident -> concerns(incident, job, ids))
                         .toList(),
                 sorted(
                         refusals.matching(
                                 refusal -> names.stream().anyMatch(name -> name.isCoveredBy(refusal.getJob()))),
-                        Chronology.REFUSALS),
+                        Comparator.comparing(RefusedCancel::getAt, OLDEST_FIRST).thenComparing(RefusedCancel::getId)),
                 related.stream()
                         .filter(incident -> incident.getKind() == IncidentKind.node_outage)
                         .toList(),

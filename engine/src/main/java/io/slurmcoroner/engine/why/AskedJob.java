@@ -1,4 +1,4 @@
-package io.slurmcoroner.views.why;
+package io.slurmcoroner.engine.why;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -89,7 +89,7 @@ public final class AskedJob {
     }
 
     /** Whether a request written like this, such as {@code 4100} or {@code 4100_[1-5]}, is meant for it. */
-    boolean isCoveredBy(String request) {
+    public boolean isCoveredBy(String request) {
         return request.equals(Long.toString(id)) || isNamedBy(request);
     }
 

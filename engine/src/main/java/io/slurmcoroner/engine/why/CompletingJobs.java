@@ -1,4 +1,4 @@
-package io.slurmcoroner.views.why;
+package io.slurmcoroner.engine.why;
 
 import static java.util.Objects.requireNonNull;
 
