@@ -398,6 +398,8 @@
             <include>**/*Test.java</include>
           </includes>
           <groups>server</groups>
+          <!-- These tests mostly wait. -->
+          <forkCount>2</forkCount>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <!-- The same class path as under Surefire, so that a test does the same under both. -->
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>

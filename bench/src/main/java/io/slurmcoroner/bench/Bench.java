@@ -20,7 +20,7 @@ import picocli.CommandLine.Spec;
         name = "bench/run",
         description = "Measures Slurm Coroner against baselines, and tries to make it lose something.",
         mixinStandardHelpOptions = true,
-        subcommands = {GenerateCommand.class, CrashCommand.class})
+        subcommands = {GenerateCommand.class, CrashCommand.class, ResidentCommand.class})
 public final class Bench implements Callable<Integer> {
     @Spec
     CommandSpec spec;

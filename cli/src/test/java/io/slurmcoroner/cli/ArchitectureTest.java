@@ -62,7 +62,7 @@ class ArchitectureTest {
 
     /** Each conclusion is drawn once, and stands in the record. */
     @ParameterizedTest
-    @ValueSource(strings = {"search"})
+    @ValueSource(strings = {"views", "search"})
     void aReaderOfTheRecordsDoesNotUseTheRules(String module) {
         noClasses()
                 .that()

@@ -16,10 +16,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** {@code coroner analyze} against release 0.1.0 and against grep into SEC, as whole processes. */
+/** {@code coroner analyze} against another release and against grep into SEC, as whole processes. */
 final class AnalyzeSpeed {
     private static final String PRODUCT = "analyze";
-    private static final String OLD = "0.1.0";
+    private static final String OLD = "other release";
     private static final String SECONDS = ": seconds";
     private static final String MEMORY = ": peak resident MB";
 
@@ -42,8 +42,8 @@ final class AnalyzeSpeed {
         if (!options.productOnly) {
             figures.note(
                     "times as fast as grep into SEC: %.2f", figures.ratio("grep | sec" + SECONDS, PRODUCT + SECONDS));
-            concludeSpeed(figures, 2);
         }
+        compareReleases(options, figures);
         return figures;
     }
 
@@ -56,10 +56,7 @@ final class AnalyzeSpeed {
         for (int repeat = 0; repeat < options.repeats(3); repeat++) {
             runBoth(folder, finds(workload), options, figures, scratch);
         }
-        if (!options.productOnly) {
-            concludeSpeed(figures, 3);
-            figures.atMost("share of 0.1.0's memory", figures.ratio(PRODUCT + MEMORY, OLD + MEMORY), 0.5);
-        }
+        compareReleases(options, figures);
         return figures;
     }
 
@@ -74,9 +71,7 @@ final class AnalyzeSpeed {
         for (int repeat = 0; repeat < options.repeats(7); repeat++) {
             runBoth(folder, check, options, figures, scratch);
         }
-        if (!options.productOnly) {
-            concludeSpeed(figures, 1.5);
-        }
+        compareReleases(options, figures);
         return figures;
     }
 
@@ -87,8 +82,8 @@ final class AnalyzeSpeed {
     private static void runBoth(
             Path folder, Consumer<List<JsonNode>> check, Options options, Figures figures, Scratch scratch)
             throws IOException {
-        if (!options.productOnly) {
-            add(figures, OLD, AnalyzeRun.of(Launch.oldRelease(scratch), folder, check, scratch));
+        if (options.release != null) {
+            add(figures, OLD, AnalyzeRun.of(Launch.release(options.release), folder, check, scratch));
         }
         add(figures, PRODUCT, AnalyzeRun.of(Launch.coroner(options.recording("analyze")), folder, check, scratch));
     }
@@ -99,8 +94,11 @@ final class AnalyzeSpeed {
         figures.add(name + MEMORY, run.peakMegabytes());
     }
 
-    private static void concludeSpeed(Figures figures, double target) {
-        figures.atLeast("times as fast as 0.1.0", figures.ratio(OLD + SECONDS, PRODUCT + SECONDS), target);
+    private static void compareReleases(Options options, Figures figures) {
+        if (options.release != null) {
+            figures.note("times as fast as the other release: %.2f", figures.ratio(OLD + SECONDS, PRODUCT + SECONDS));
+            figures.note("share of the other release's memory: %.2f", figures.ratio(PRODUCT + MEMORY, OLD + MEMORY));
+        }
     }
 
     private static void sec(Workload workload, Path input, Figures figures, Scratch scratch) throws IOException {

@@ -1,6 +1,7 @@
 package io.slurmcoroner.bench.measure;
 
 import io.slurmcoroner.input.Failure;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,13 @@ public final class Options {
 
     @Option(names = "--product-only", description = "Leave out the baselines, as when tuning.")
     boolean productOnly;
+
+    @Option(
+            names = "--release",
+            paramLabel = "DIR",
+            description = "Compare analyze with the release that is unpacked or built there.")
+    @Nullable
+    Path release;
 
     long lines(long usual) {
         return lines == null ? usual : lines;

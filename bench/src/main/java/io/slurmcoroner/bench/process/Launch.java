@@ -26,10 +26,9 @@ public final class Launch {
         return builder;
     }
 
-    /** The launcher of release 0.1.0, which is built from its commit the first time. */
-    public static ProcessBuilder oldRelease(Scratch scratch) {
-        new ChildProcess(inHome(Stream.of(HOME.resolve(".ci/build-release"))), scratch.fresh("build.log")).finish();
-        ProcessBuilder builder = inHome(Stream.of(HOME.resolve(".releases/0.1.0/bin/coroner")));
+    /** The launcher of another release, in its unpacked archive or its built checkout. */
+    public static ProcessBuilder release(Path home) {
+        ProcessBuilder builder = inHome(Stream.of(home.toAbsolutePath().resolve("bin/coroner")));
         builder.environment().keySet().removeIf(name -> name.startsWith("CORONER_"));
         return builder;
     }
