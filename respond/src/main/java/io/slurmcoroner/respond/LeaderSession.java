@@ -2,6 +2,7 @@ package io.slurmcoroner.respond;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slurmcoroner.respond.decide.Receipt;
 import io.slurmcoroner.connectors.kafka.TopicReader;
 import io.slurmcoroner.respond.decide.Decisions;
 import io.slurmcoroner.respond.decide.DueCommand;
@@ -56,7 +57,7 @@ final class LeaderSession implements AutoCloseable {
     private final Consumer<AuditRecord> audits;
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private final Map<Integer, Long> skippedUpTo = new HashMap<>();
-    private final Queue<Webhook.Told> told = new ConcurrentLinkedQueue<>();
+    private final Queue<Receipt> receipts = new ConcurrentLinkedQueue<>();
     private final Set<String> clusters = new HashSet<>();
     private final StateWriter writer;
     private final TopicReader state;
@@ -93,7 +94,7 @@ final class LeaderSession implements AutoCloseable {
                 }
             }
             decisions = new Decisions(policy, stored);
-            outputThreads = outputs.start(topics.name(), clock, meters.registry(), told::add);
+            outputThreads = outputs.start(topics.name(), clock, meters.registry(), receipts::add);
         } catch (RuntimeException e) {
             closers.forEach(Runnable::run);
             throw e;
@@ -154,12 +155,8 @@ final class LeaderSession implements AutoCloseable {
     }
 
     private void collect(boolean wait) {
-        for (Webhook.Told post = told.poll(); post != null; post = told.poll()) {
-            decisions.told(post.page());
-            if (!post.accepted()) {
-                String detail = "the webhook turned the message down";
-                decisions.changes().audit(AuditRecord.of(now(), "undelivered", post.page(), null, detail));
-            }
+        for (Receipt receipt = receipts.poll(); receipt != null; receipt = receipts.poll()) {
+            decisions.received(receipt, now());
         }
         Running command = running;
         if (command != null && (wait || command.result().isDone())) {

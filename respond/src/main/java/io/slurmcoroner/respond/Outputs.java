@@ -1,5 +1,6 @@
 package io.slurmcoroner.respond;
 
+import io.slurmcoroner.respond.decide.Receipt;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.slurmcoroner.respond.output.AlertTiming;
 import io.slurmcoroner.respond.output.Alertmanager;
@@ -36,11 +37,11 @@ public record Outputs(
         return alertmanagers.isEmpty() && webhook.isEmpty() && commands.isEmpty();
     }
 
-    List<OutputThread> start(String responder, Clock clock, MeterRegistry meters, Consumer<Webhook.Told> told) {
-        OutputContext shared = new OutputContext(text, httpTimeout, clock, meters);
+    List<OutputThread> start(String responder, Clock clock, MeterRegistry meters, Consumer<Receipt> receipts) {
+        OutputContext shared = new OutputContext(text, httpTimeout, clock, meters, receipts);
         List<PageOutput> outputs = new ArrayList<>();
         alertmanagers.forEach(base -> outputs.add(new Alertmanager(base, shared, alertTiming, responder)));
-        webhook.ifPresent(address -> outputs.add(new Webhook(address, shared, webhookFormat, told)));
+        webhook.ifPresent(address -> outputs.add(new Webhook(address, shared, webhookFormat)));
         return outputs.stream().map(OutputThread::new).toList();
     }
 

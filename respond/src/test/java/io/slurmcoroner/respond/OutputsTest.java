@@ -7,6 +7,9 @@ import static io.slurmcoroner.connectors.support.HandBuilt.noted;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.slurmcoroner.respond.decide.Receipt;
+import io.slurmcoroner.respond.store.ResponderNotices;
+import org.junit.jupiter.params.provider.ValueSource;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -47,7 +50,7 @@ class OutputsTest {
     private static final Duration PATIENT = Duration.ofSeconds(60);
 
     private final MeterRegistry meters = new SimpleMeterRegistry();
-    private final List<Webhook.Told> told = new ArrayList<>();
+    private final List<Receipt> receipts = new ArrayList<>();
     private final Incident.Builder hang = hang("a", "cn01", START);
     private WebhookReceiver receiver;
 
@@ -69,12 +72,11 @@ class OutputsTest {
         return new OutputContext(
                 new PageText(Optional.of(URI.create("https://coroner.example.org/live"))),
                 timeout,
-                Clock.systemUTC(),
-                meters);
+                Clock.systemUTC(), meters, receipts::add);
     }
 
     private Webhook webhook(Webhook.BodyFormat format, Duration timeout) {
-        return new Webhook(receiver.address(), context(timeout), format, told::add);
+        return new Webhook(receiver.address(), context(timeout), format);
     }
 
     private Alertmanager alertmanager(Duration resend) {
@@ -172,13 +174,13 @@ class OutputsTest {
         Webhook webhook = webhook(Webhook.BodyFormat.JSON, PATIENT);
         await().atMost(PATIENT).pollInSameThread().until(() -> {
             webhook.deliver(pages());
-            return !told.isEmpty();
+            return receipts.stream().anyMatch(Receipt::told);
         });
         webhook.deliver(pages());
         assertThat(receiver.posts)
                 .extracting(post -> post.at("/incident/nodes/0").asText())
                 .containsExactly("cn01");
-        assertThat(told).extracting(Webhook.Told::accepted).containsExactly(true);
+        assertThat(receipts).filteredOn(Receipt::told).extracting(Receipt::problem).containsExactly((String) null);
         assertThat(List.of(deliveries("failed"), deliveries("delivered"))).containsExactly(1.0, 1.0);
     }
 
@@ -186,7 +188,7 @@ class OutputsTest {
     void aWebhookThatNeverAnswersTimesOut() throws Exception {
         receiver.answers.add(WebhookReceiver.SILENCE);
         webhook(Webhook.BodyFormat.JSON, Duration.ofMillis(200)).deliver(pages());
-        assertThat(told).isEmpty();
+        assertThat(receipts).extracting(Receipt::told).containsExactly(false);
         assertThat(deliveries("failed")).isEqualTo(1);
     }
 
@@ -197,7 +199,62 @@ class OutputsTest {
         webhook.deliver(pages());
         webhook.deliver(pages());
         assertThat(receiver.posts).isEmpty();
-        assertThat(told).extracting(Webhook.Told::accepted).containsExactly(false);
+        assertThat(receipts).filteredOn(Receipt::told).extracting(Receipt::problem).containsExactly("127.0.0.1 answered HTTP 400, which is final");
+    }
+
+    private SimulatedResponder threePages() {
+        return new SimulatedResponder().publish(hang, hang("b", "cn02", START), hang("c", "cn03", START)).after(60);
+    }
+
+    private List<String> notices(SimulatedResponder responder) {
+        receipts.forEach(responder::received);
+        receipts.clear();
+        return ResponderNotices.of(responder.restart().stored(), Optional.empty(), cluster -> true);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {403, 404, 500})
+    void aPageThatIsTurnedAwayHoldsUpNoOtherAndIsNamedUntilItArrives(int status) {
+        receiver.answers.add(status);
+        SimulatedResponder responder = threePages();
+        Webhook webhook = webhook(Webhook.BodyFormat.JSON, PATIENT);
+        webhook.deliver(responder.firing());
+
+        assertThat(receiver.posts).extracting(post -> post.at("/incident/nodes/0").asText()).containsExactly("cn02", "cn03");
+        assertThat(notices(responder)).containsExactly(
+                "Not delivered to the webhook (127.0.0.1 answered HTTP " + status + "): the page for cn01 of lab.");
+
+        await().atMost(PATIENT).pollInSameThread().until(() -> {
+            webhook.deliver(responder.firing());
+            return notices(responder).isEmpty();
+        });
+        assertThat(receiver.posts).hasSize(3);
+        assertThat(responder.all("undelivered")).containsExactly("cn01");
+        assertThat(responder.all("delivered")).containsExactly("cn01");
+    }
+
+    @Test
+    void aReceiverThatAsksForAPauseGetsItAndEveryWaitingPageIsNamed() {
+        receiver.answers.add(429);
+        SimulatedResponder responder = threePages();
+        webhook(Webhook.BodyFormat.JSON, PATIENT).deliver(responder.firing());
+
+        assertThat(receiver.posts).isEmpty();
+        assertThat(notices(responder)).singleElement().asString().contains("429", "cn01", "cn02", "cn03");
+    }
+
+    @Test
+    void anAlertThatIsTurnedAwayDoesNotTakeItsBatchWithIt() {
+        receiver.answers.addAll(List.of(400, 400));
+        SimulatedResponder responder = threePages();
+        Alertmanager alertmanager = alertmanager(Duration.ofHours(1));
+        await().atMost(PATIENT).pollInSameThread().until(() -> {
+            alertmanager.deliver(responder.firing());
+            return receiver.posts.size() == 2;
+        });
+
+        assertThat(notices(responder)).singleElement().asString().matches(
+                "Not delivered to the Alertmanager at .*HTTP 400, which is final.: the page for cn0. of lab.");
     }
 
     @Test

@@ -4,6 +4,7 @@ import static io.slurmcoroner.connectors.support.HandBuilt.START;
 import static io.slurmcoroner.connectors.support.HandBuilt.at;
 import static io.slurmcoroner.connectors.support.HandBuilt.storm;
 
+import io.slurmcoroner.respond.decide.Receipt;
 import io.slurmcoroner.respond.decide.Decisions;
 import io.slurmcoroner.respond.decide.DueCommand;
 import io.slurmcoroner.respond.decide.FiredPage;
@@ -104,7 +105,12 @@ final class SimulatedResponder {
         return restart();
     }
 
-    void lift(String storm) {
+    void received(Receipt receipt) {
+ decisions.received(receipt, now);
+ store();
+ }
+
+ void lift(String storm) {
         LatchLift lift = new LatchLift("lab", storm);
         stored.put(lift.key(), lift);
         decisions.lift(lift);

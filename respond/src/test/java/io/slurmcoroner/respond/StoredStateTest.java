@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.slurmcoroner.respond.store.ResponderNotices;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicSetup;
@@ -153,7 +154,9 @@ class StoredStateTest {
                 .extracting(AuditRecord::guard)
                 .contains(Guard.LATCH);
         assertThat(audits).extracting(AuditRecord::event).doesNotContain("started", "latched");
+        assertThat(ResponderNotices.read(kafka, cluster -> true)).singleElement().asString().contains("latched by storm " + STORM, "--lift-latch hpc");
         assertThat(topics.lift("hpc", "ana", later)).map(Latch::lastStorm).contains(STORM);
+        assertThat(ResponderNotices.read(kafka, cluster -> true)).isEmpty();
     }
 
     @Test

@@ -101,9 +101,8 @@ public final class Decisions {
         latches.lift(lift);
     }
 
-    /** The webhook has been told of this page, or has turned it down for good. */
-    public void told(PageState page) {
-        pages.told(page);
+    public void received(Receipt receipt, Instant now) {
+        pages.received(receipt, now);
     }
 
     public List<FiredPage> firedPages() {

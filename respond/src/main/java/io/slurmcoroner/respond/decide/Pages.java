@@ -276,11 +276,25 @@ final class Pages {
         return new FiredPage(page, shown, speaker, flapsOf(page), calmOf(page));
     }
 
-    /** The webhook has had this page in this phase. */
-    void told(PageState news) {
-        PageState page = table.get(news.subject());
-        if (page != null && page.firedAt().equals(news.firedAt()) && page.round() == news.round()) {
-            table.store(page.toldOf(news.phase()));
+    /** The audit gets a problem when it begins or changes, and its end. */
+    void received(Receipt receipt, Instant now) {
+        PageState sent = receipt.page();
+        PageState page = table.get(sent.subject());
+        if (page == null || !page.firedAt().equals(sent.firedAt()) || page.round() != sent.round()) {
+            return;
+        }
+        String problem = receipt.problem();
+        PageState next = (receipt.told() ? page.toldOf(sent.phase()) : page).withUndelivered(receipt.output(), problem);
+        if (!next.undelivered().equals(page.undelivered())) {
+            String news = (sent.phase() == Phase.FIRING ? "the page" : "the all-clear") + " to the " + receipt.output();
+            String incident = latest(sent.allIds()).map(Incident::getId).orElse(null);
+            changes.audit(
+                    problem == null
+                            ? AuditRecord.of(now, "delivered", page, incident, news)
+                            : AuditRecord.of(now, "undelivered", page, incident, news + ": " + problem));
+        }
+        if (!next.equals(page)) {
+            table.store(next);
         }
     }
 }

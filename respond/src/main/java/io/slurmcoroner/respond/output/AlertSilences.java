@@ -1,5 +1,6 @@
 package io.slurmcoroner.respond.output;
 
+import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -47,11 +48,11 @@ final class AlertSilences {
         }
         boolean fresh =
                 wanted.isEmpty() || Duration.between(checkedAt, now).abs().compareTo(timing.resend()) < 0;
-        if ((wanted.equals(inPlace) && fresh) || (deliveries.resting() && !urgent)) {
+        if ((wanted.equals(inPlace) && fresh) || (deliveries.resting(SILENCES) && !urgent)) {
             return;
         }
         inPlace = null;
-        if (deliveries.send("the silences of muted pages", http -> replace(http, wanted, now))
+        if (deliveries.send("the silences of muted pages", List.of(SILENCES), http -> replace(http, wanted, now))
                 != DeliveryOutcome.FAILED) {
             inPlace = wanted;
             checkedAt = now;

@@ -1,5 +1,11 @@
 package io.slurmcoroner.respond.output;
 
+import io.slurmcoroner.respond.decide.Receipt;
+import io.slurmcoroner.respond.state.PageState;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.ArrayList;
+import java.util.Comparator;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -26,6 +32,8 @@ public final class Alertmanager implements PageOutput {
     private final AlertTiming timing;
     private final PageText text;
     private final Clock clock;
+ private final String name;
+ private final Consumer<Receipt> receipts;
     private final Map<Map<String, String>, SentAlert> sent = new HashMap<>();
     private boolean everMuted;
 
@@ -41,36 +49,71 @@ public final class Alertmanager implements PageOutput {
         this.timing = timing;
         text = shared.text();
         clock = shared.clock();
+ name = "Alertmanager at " + base.getHost() + (base.getPort() < 0 ? "" : ":" + base.getPort());
+ receipts = shared.receipts();
     }
 
     @Override
     public void deliver(List<FiredPage> pages) {
-        if (deliveries.resting()) {
-            return;
-        }
         Instant now = clock.instant();
         Map<Map<String, String>, Alert> wanted = new LinkedHashMap<>();
-        pages.forEach(page -> Alert.of(page, text).forEach(alert -> wanted.put(alert.labels(), alert)));
+        Map<Map<String, String>, PageState> pageOf = new HashMap<>();
+        for (FiredPage fired : pages) {
+            for (Alert alert : Alert.of(fired, text)) {
+                wanted.put(alert.labels(), alert);
+                if (!alert.inhibits()) {
+                    pageOf.put(alert.labels(), fired.page());
+                }
+            }
+        }
         sent.values()
                 .removeIf(last -> !last.alert().firing()
                         && !wanted.containsKey(last.alert().labels()));
         sent.forEach((labels, last) -> wanted.putIfAbsent(labels, last.alert().resolved()));
-        List<Alert> due =
-                wanted.values().stream().filter(alert -> due(alert, now)).toList();
+        List<Alert> owed = wanted.values().stream().filter(alert -> due(alert, now)).toList();
+        deliveries.keepOnly(wanted.values().stream().map(Alertmanager::key).collect(Collectors.toSet()));
+        List<Alert> due = owed.stream().filter(alert -> !deliveries.resting(key(alert))).toList();
         everMuted |= pages.stream()
                 .anyMatch(fired -> fired.page().muted() != null || fired.page().round() > 1);
         if (everMuted) {
             // First, since Alertmanager tells nobody of the end of a silenced alert.
             silences.match(wanted.values(), !due.isEmpty(), now);
         }
-        for (int from = 0; from < due.size(); from += BATCH) {
-            List<Alert> batch = due.subList(from, Math.min(from + BATCH, due.size()));
-            if (deliveries.send("alerts", http -> http.send("POST", "/api/v2/alerts", json(batch, now)))
-                    == Deliveries.DeliveryOutcome.FAILED) {
-                return;
+        for (List<Alert> batch : batches(due)) {
+            List<String> keys = batch.stream().map(Alertmanager::key).toList();
+            if (!deliveries.resting(keys.get(0))
+                    && deliveries.send("alerts", keys, http -> http.send("POST", "/api/v2/alerts", json(batch, now)))
+                            != Deliveries.DeliveryOutcome.FAILED) {
+                batch.forEach(alert -> sent.put(alert.labels(), new SentAlert(alert, now)));
+                batch.forEach(alert -> report(alert, pageOf));
             }
-            batch.forEach(alert -> sent.put(alert.labels(), new SentAlert(alert, now)));
         }
+        owed.stream().filter(alert -> due(alert, now)).forEach(alert -> report(alert, pageOf));
+    }
+
+    /** Those that have failed go last and one by one, since any of a batch may be what was turned away. */
+    private List<List<Alert>> batches(List<Alert> due) {
+        List<List<Alert>> batches = new ArrayList<>();
+        List<Alert> fresh = due.stream().filter(alert -> deliveries.failures(key(alert)) == 0).toList();
+        for (int from = 0; from < fresh.size(); from += BATCH) {
+            batches.add(fresh.subList(from, Math.min(from + BATCH, fresh.size())));
+        }
+        due.stream()
+                .filter(alert -> deliveries.failures(key(alert)) > 0)
+                .sorted(Comparator.comparing(alert -> deliveries.failures(key(alert))))
+                .forEach(alert -> batches.add(List.of(alert)));
+        return batches;
+    }
+
+    private void report(Alert alert, Map<Map<String, String>, PageState> pageOf) {
+        PageState page = pageOf.get(alert.labels());
+        if (page != null) {
+            receipts.accept(new Receipt(page, name, deliveries.problem(key(alert)).orElse(null), false));
+        }
+    }
+
+    private static String key(Alert alert) {
+        return alert.labels().toString();
     }
 
     private boolean due(Alert alert, Instant now) {

@@ -1,5 +1,7 @@
 package io.slurmcoroner.respond.output;
 
+import io.slurmcoroner.respond.decide.Receipt;
+import java.util.function.Consumer;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
@@ -9,4 +11,4 @@ import java.time.Duration;
  *
  * @param timeout the limit for one request
  */
-public record OutputContext(PageText text, Duration timeout, Clock clock, MeterRegistry meters) {}
+public record OutputContext(PageText text, Duration timeout, Clock clock, MeterRegistry meters, Consumer<Receipt> receipts) {}

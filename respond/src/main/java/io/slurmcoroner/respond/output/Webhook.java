@@ -1,5 +1,6 @@
 package io.slurmcoroner.respond.output;
 
+import io.slurmcoroner.respond.decide.Receipt;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -30,44 +31,50 @@ public final class Webhook implements PageOutput {
         SLACK
     }
 
-    /** A post that needs no further try. */
-    public record Told(PageState page, boolean accepted) {}
+    private static final String NAME = "webhook";
 
     private final Deliveries deliveries;
     private final BodyFormat format;
     private final PageText text;
-    private final Consumer<Told> told;
+    private final Consumer<Receipt> receipts;
     /** Posted, though the pages do not say so yet. */
     private final Set<String> posted = new HashSet<>();
 
-    public Webhook(URI address, OutputContext shared, BodyFormat format, Consumer<Told> told) {
-        deliveries = new Deliveries("webhook", address, shared.timeout(), shared.meters());
+    public Webhook(URI address, OutputContext shared, BodyFormat format) {
+        deliveries = new Deliveries(NAME, address, shared.timeout(), shared.meters());
         this.format = format;
         text = shared.text();
-        this.told = told;
+        receipts = shared.receipts();
     }
 
     @Override
     public void deliver(List<FiredPage> pages) {
         List<FiredPage> owed = pages.stream()
                 .filter(fired -> fired.page().told() != fired.page().phase())
-                .sorted(Comparator.comparing(fired -> fired.page().since()))
+                // One that the receiver hangs on must not always be the first.
+.sorted(Comparator.comparing((FiredPage fired) -> deliveries.failures(id(fired))).thenComparing(fired -> fired.page().since()))
                 .toList();
-        posted.retainAll(owed.stream().map(Webhook::id).collect(Collectors.toSet()));
+        Set<String> ids = owed.stream().map(Webhook::id).collect(Collectors.toSet());
+        posted.retainAll(ids);
+        deliveries.keepOnly(ids);
         for (FiredPage fired : owed) {
-            if (!posted.contains(id(fired)) && !deliveries.resting()) {
-                String body = switch (format) {
-                    case JSON -> json(fired);
-                    case SLACK -> slack(fired);
-                };
-                DeliveryOutcome outcome = deliveries.send("a page", http -> http.post(body));
-                if (outcome == DeliveryOutcome.FAILED) {
-                    return;
+            String id = id(fired);
+            if (!posted.contains(id)) {
+                boolean over = !deliveries.resting(id) && post(fired) != DeliveryOutcome.FAILED;
+                if (over) {
+                    posted.add(id);
                 }
-                posted.add(id(fired));
-                told.accept(new Told(fired.page(), outcome == DeliveryOutcome.DELIVERED));
+                receipts.accept(new Receipt(fired.page(), NAME, deliveries.problem(id).orElse(null), over));
             }
         }
+    }
+
+    private DeliveryOutcome post(FiredPage fired) {
+        String body = switch (format) {
+            case JSON -> json(fired);
+            case SLACK -> slack(fired);
+        };
+        return deliveries.send(fired.page().key(), List.of(id(fired)), http -> http.post(body));
     }
 
     private static String id(FiredPage fired) {

@@ -1,5 +1,7 @@
 package io.slurmcoroner.respond.state;
 
+import java.util.Map;
+import java.util.TreeMap;
 import io.slurmcoroner.schemas.Severity;
 import java.time.Instant;
 import java.util.List;
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param earlier the incidents that it fired for before it last cleared, by which a flapping node is known
  * @param round 1, and one more each time that it fires again after having been muted
  * @param muted why nobody is reminded of it, although it is not resolved
+ * @param faultSince since when it has had a fault that nobody has taken, by the responder's clock
+ * @param undelivered why its last news has not reached an output, by the output's name
  */
 public record PageState(
         Subject subject,
@@ -28,7 +32,9 @@ public record PageState(
         List<String> earlier,
         int round,
         @Nullable String muted,
-        @Nullable Ack ack)
+        @Nullable Ack ack,
+ @Nullable Instant faultSince,
+ Map<String, String> undelivered)
         implements StateEntry {
 
     /** Quiet has not fired: it is waiting, or a storm speaks for it. */
@@ -53,7 +59,7 @@ public record PageState(
 
     public static PageState quiet(Subject subject, Severity severity, Instant now) {
         return new PageState(
-                subject, Phase.QUIET, severity, List.of(), now, now, Phase.QUIET, List.of(), 1, null, null);
+                subject, Phase.QUIET, severity, List.of(), now, now, Phase.QUIET, List.of(), 1, null, null, null, Map.of());
     }
 
     @Override
@@ -72,11 +78,11 @@ public record PageState(
 
     public PageState with(List<String> ids) {
         return new PageState(
-                subject, phase, severity, List.copyOf(ids), since, firedAt, told, earlier, round, muted, ack);
+                subject, phase, severity, List.copyOf(ids), since, firedAt, told, earlier, round, muted, ack, faultSince, undelivered);
     }
 
     public PageState with(Ack taken) {
-        return new PageState(subject, phase, severity, incidents, since, firedAt, told, earlier, round, muted, taken);
+        return new PageState(subject, phase, severity, incidents, since, firedAt, told, earlier, round, muted, taken, faultSince, undelivered);
     }
 
     public PageState fired(Severity fixed, Instant now) {
@@ -91,20 +97,30 @@ public record PageState(
                 Phase.QUIET,
                 earlier,
                 again ? round + 1 : 1,
-                null,
-                ack);
+                null, ack, faultSince, undelivered);
     }
 
     public PageState mutedAs(String why) {
-        return new PageState(subject, phase, severity, incidents, since, firedAt, told, earlier, round, why, ack);
+        return new PageState(subject, phase, severity, incidents, since, firedAt, told, earlier, round, why, ack, faultSince, undelivered);
     }
 
     public PageState cleared(Instant now) {
         return new PageState(
-                subject, Phase.CLEARED, severity, List.of(), now, firedAt, told, incidents, round, muted, null);
+                subject, Phase.CLEARED, severity, List.of(), now, firedAt, told, incidents, round, muted, null, null, undelivered);
     }
 
     public PageState toldOf(Phase news) {
-        return new PageState(subject, phase, severity, incidents, since, firedAt, news, earlier, round, muted, ack);
+        return new PageState(subject, phase, severity, incidents, since, firedAt, news, earlier, round, muted, ack, faultSince, undelivered);
+    }
+
+    public PageState withFaultSince(@Nullable Instant first) {
+        return new PageState(subject, phase, severity, incidents, since, firedAt, told, earlier, round, muted, ack, first, undelivered);
+    }
+
+    /** With no reason, the output has it. */
+    public PageState withUndelivered(String output, @Nullable String why) {
+        Map<String, String> owed = new TreeMap<>(undelivered);
+        owed.compute(output, (name, before) -> why);
+        return new PageState(subject, phase, severity, incidents, since, firedAt, told, earlier, round, muted, ack, faultSince, owed);
     }
 }

@@ -48,7 +48,7 @@ final class StateJson {
 
     static <T> T read(byte[] bytes, Class<T> type) throws IOException {
         JsonNode json = JSON.readTree(bytes);
-        if (json instanceof ObjectNode page && page.path("format").asText().equals("page/1") && !page.has("round")) {
+        if (json instanceof ObjectNode page && page.path("format").asText().equals("page/1") ) {
             upgrade(page);
         }
         T record = JSON.treeToValue(json, type);
@@ -58,11 +58,16 @@ final class StateJson {
         return record;
     }
 
-    /** Gives a page of 0.1.0 the fields that it lacks. */
+    /** Gives a page of 0.1.0 or 0.2.0 the fields that it lacks. */
     private static void upgrade(ObjectNode page) {
-        page.put("round", 1).putNull("muted").putNull("ack").putArray("earlier");
-        if (page.path("phase").asText().equals(EnumNames.of(PageState.Phase.CLEARED))) {
-            page.set("earlier", page.replace("incidents", page.arrayNode()));
+        if (!page.has("round")) {
+            page.put("round", 1).putNull("muted").putNull("ack").putArray("earlier");
+            if (page.path("phase").asText().equals(EnumNames.of(PageState.Phase.CLEARED))) {
+                page.set("earlier", page.replace("incidents", page.arrayNode()));
+            }
+        }
+        if (!page.has("undelivered")) {
+            page.putNull("fault_since").putObject("undelivered");
         }
     }
 
