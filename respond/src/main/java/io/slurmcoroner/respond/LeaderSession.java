@@ -2,16 +2,15 @@ package io.slurmcoroner.respond;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.respond.decide.Receipt;
 import io.slurmcoroner.connectors.kafka.TopicReader;
 import io.slurmcoroner.respond.decide.Decisions;
 import io.slurmcoroner.respond.decide.DueCommand;
 import io.slurmcoroner.respond.decide.FiredPage;
 import io.slurmcoroner.respond.decide.IncidentFilter;
+import io.slurmcoroner.respond.decide.Receipt;
 import io.slurmcoroner.respond.decide.ResponsePolicy;
 import io.slurmcoroner.respond.output.OutputThread;
 import io.slurmcoroner.respond.output.SiteCommand;
-import io.slurmcoroner.respond.output.Webhook;
 import io.slurmcoroner.respond.state.Attempt;
 import io.slurmcoroner.respond.state.AuditRecord;
 import io.slurmcoroner.respond.state.LatchLift;

@@ -1,7 +1,7 @@
 package io.slurmcoroner.respond;
 
-import io.slurmcoroner.respond.decide.Receipt;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.slurmcoroner.respond.decide.Receipt;
 import io.slurmcoroner.respond.output.AlertTiming;
 import io.slurmcoroner.respond.output.Alertmanager;
 import io.slurmcoroner.respond.output.OutputContext;

@@ -7,14 +7,12 @@ import static io.slurmcoroner.connectors.support.HandBuilt.noted;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.slurmcoroner.respond.decide.Receipt;
-import io.slurmcoroner.respond.store.ResponderNotices;
-import org.junit.jupiter.params.provider.ValueSource;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.slurmcoroner.connectors.support.WebhookReceiver;
 import io.slurmcoroner.respond.decide.FiredPage;
+import io.slurmcoroner.respond.decide.Receipt;
 import io.slurmcoroner.respond.output.AlertTiming;
 import io.slurmcoroner.respond.output.Alertmanager;
 import io.slurmcoroner.respond.output.OutputContext;
@@ -22,6 +20,7 @@ import io.slurmcoroner.respond.output.PageText;
 import io.slurmcoroner.respond.output.SiteCommand;
 import io.slurmcoroner.respond.output.Webhook;
 import io.slurmcoroner.respond.state.Attempt.Outcome;
+import io.slurmcoroner.respond.store.ResponderNotices;
 import io.slurmcoroner.schemas.Action;
 import io.slurmcoroner.schemas.ActionKind;
 import io.slurmcoroner.schemas.Cause;
@@ -45,6 +44,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OutputsTest {
     private static final Duration PATIENT = Duration.ofSeconds(60);
@@ -72,7 +72,9 @@ class OutputsTest {
         return new OutputContext(
                 new PageText(Optional.of(URI.create("https://coroner.example.org/live"))),
                 timeout,
-                Clock.systemUTC(), meters, receipts::add);
+                Clock.systemUTC(),
+                meters,
+                receipts::add);
     }
 
     private Webhook webhook(Webhook.BodyFormat format, Duration timeout) {
@@ -180,7 +182,10 @@ class OutputsTest {
         assertThat(receiver.posts)
                 .extracting(post -> post.at("/incident/nodes/0").asText())
                 .containsExactly("cn01");
-        assertThat(receipts).filteredOn(Receipt::told).extracting(Receipt::problem).containsExactly((String) null);
+        assertThat(receipts)
+                .filteredOn(Receipt::told)
+                .extracting(Receipt::problem)
+                .containsExactly((String) null);
         assertThat(List.of(deliveries("failed"), deliveries("delivered"))).containsExactly(1.0, 1.0);
     }
 
@@ -199,11 +204,16 @@ class OutputsTest {
         webhook.deliver(pages());
         webhook.deliver(pages());
         assertThat(receiver.posts).isEmpty();
-        assertThat(receipts).filteredOn(Receipt::told).extracting(Receipt::problem).containsExactly("127.0.0.1 answered HTTP 400, which is final");
+        assertThat(receipts)
+                .filteredOn(Receipt::told)
+                .extracting(Receipt::problem)
+                .containsExactly("127.0.0.1 answered HTTP 400, which is final");
     }
 
     private SimulatedResponder threePages() {
-        return new SimulatedResponder().publish(hang, hang("b", "cn02", START), hang("c", "cn03", START)).after(60);
+        return new SimulatedResponder()
+                .publish(hang, hang("b", "cn02", START), hang("c", "cn03", START))
+                .after(60);
     }
 
     private List<String> notices(SimulatedResponder responder) {
@@ -220,9 +230,12 @@ class OutputsTest {
         Webhook webhook = webhook(Webhook.BodyFormat.JSON, PATIENT);
         webhook.deliver(responder.firing());
 
-        assertThat(receiver.posts).extracting(post -> post.at("/incident/nodes/0").asText()).containsExactly("cn02", "cn03");
-        assertThat(notices(responder)).containsExactly(
-                "Not delivered to the webhook (127.0.0.1 answered HTTP " + status + "): the page for cn01 of lab.");
+        assertThat(receiver.posts)
+                .extracting(post -> post.at("/incident/nodes/0").asText())
+                .containsExactly("cn02", "cn03");
+        assertThat(notices(responder))
+                .containsExactly("Not delivered to the webhook (127.0.0.1 answered HTTP " + status
+                        + "): the page for cn01 of lab.");
 
         await().atMost(PATIENT).pollInSameThread().until(() -> {
             webhook.deliver(responder.firing());
@@ -253,8 +266,10 @@ class OutputsTest {
             return receiver.posts.size() == 2;
         });
 
-        assertThat(notices(responder)).singleElement().asString().matches(
-                "Not delivered to the Alertmanager at .*HTTP 400, which is final.: the page for cn0. of lab.");
+        assertThat(notices(responder))
+                .singleElement()
+                .asString()
+                .matches("Not delivered to the Alertmanager at .*HTTP 400, which is final.: the page for cn0. of lab.");
     }
 
     @Test

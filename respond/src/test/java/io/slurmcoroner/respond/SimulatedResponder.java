@@ -4,10 +4,10 @@ import static io.slurmcoroner.connectors.support.HandBuilt.START;
 import static io.slurmcoroner.connectors.support.HandBuilt.at;
 import static io.slurmcoroner.connectors.support.HandBuilt.storm;
 
-import io.slurmcoroner.respond.decide.Receipt;
 import io.slurmcoroner.respond.decide.Decisions;
 import io.slurmcoroner.respond.decide.DueCommand;
 import io.slurmcoroner.respond.decide.FiredPage;
+import io.slurmcoroner.respond.decide.Receipt;
 import io.slurmcoroner.respond.decide.ResponsePolicy;
 import io.slurmcoroner.respond.state.Attempt.Outcome;
 import io.slurmcoroner.respond.state.AuditRecord;
@@ -106,11 +106,11 @@ final class SimulatedResponder {
     }
 
     void received(Receipt receipt) {
- decisions.received(receipt, now);
- store();
- }
+        decisions.received(receipt, now);
+        store();
+    }
 
- void lift(String storm) {
+    void lift(String storm) {
         LatchLift lift = new LatchLift("lab", storm);
         stored.put(lift.key(), lift);
         decisions.lift(lift);

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.slurmcoroner.respond.store.ResponderNotices;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicSetup;
@@ -24,6 +23,7 @@ import io.slurmcoroner.respond.state.AuditRecord;
 import io.slurmcoroner.respond.state.Guard;
 import io.slurmcoroner.respond.state.Latch;
 import io.slurmcoroner.respond.state.StateChanges;
+import io.slurmcoroner.respond.store.ResponderNotices;
 import io.slurmcoroner.respond.store.ResponderTopics;
 import io.slurmcoroner.respond.store.StateWriter;
 import io.slurmcoroner.schemas.Codec;
@@ -154,7 +154,10 @@ class StoredStateTest {
                 .extracting(AuditRecord::guard)
                 .contains(Guard.LATCH);
         assertThat(audits).extracting(AuditRecord::event).doesNotContain("started", "latched");
-        assertThat(ResponderNotices.read(kafka, cluster -> true)).singleElement().asString().contains("latched by storm " + STORM, "--lift-latch hpc");
+        assertThat(ResponderNotices.read(kafka, cluster -> true))
+                .singleElement()
+                .asString()
+                .contains("latched by storm " + STORM, "--lift-latch hpc");
         assertThat(topics.lift("hpc", "ana", later)).map(Latch::lastStorm).contains(STORM);
         assertThat(ResponderNotices.read(kafka, cluster -> true)).isEmpty();
     }

@@ -9,6 +9,7 @@ import io.slurmcoroner.cli.options.TimeoutOptions;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.settings.ViewSettings;
 import io.slurmcoroner.engine.feed.FeedState;
+import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.model.FileSource;
 import io.slurmcoroner.views.model.ReadModel;
 import java.io.PrintWriter;
@@ -72,7 +73,8 @@ public abstract class RecordsCommand implements Callable<Integer> {
         }
         TopicRecords topics = TopicRecords.of(settings, err()).reached();
         FeedState feed = topics.feedNow();
-        ReadModel model = topics.model(() -> feed, List::of);
+        List<Coverage.Gap> notices = topics.responderNotices();
+        ReadModel model = topics.model(() -> feed, () -> notices);
         topics.incidents().read(model.incidents()::put, model.incidents()::remove);
         if (withKills) {
             topics.kills().read(model.kills()::put, model.kills()::remove);

@@ -10,6 +10,7 @@ import io.slurmcoroner.connectors.follow.LogArrivals;
 import io.slurmcoroner.connectors.follow.ResultTopic;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.engine.feed.FeedState;
+import io.slurmcoroner.respond.store.ResponderNotices;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
@@ -87,6 +88,13 @@ public final class TopicRecords {
         try (FeedWatch watch = watch()) {
             return watch.check();
         }
+    }
+
+    /** The latches that are shut and the pages that have not arrived, as they stand now. */
+    public List<Coverage.Gap> responderNotices() {
+        return ResponderNotices.read(kafka, cluster -> clusters.isEmpty() || clusters.contains(cluster)).stream()
+                .map(notice -> new Coverage.Gap(false, notice))
+                .toList();
     }
 
     /** An empty model for these topics. */

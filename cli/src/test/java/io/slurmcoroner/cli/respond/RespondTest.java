@@ -115,6 +115,7 @@ class RespondTest {
             site.publish(storm("s", now), hang("a", "cn09", now));
             Process responder = site.start();
             site.awaitLog(responder, "cn09 resume refused (latch)");
+            assertThat(site.status()).contains("lab is latched");
             assertThat(site.call("--lift-latch", "other").err()).contains("other is not latched");
             assertThat(site.call("--lift-latch", "lab").exitCode()).isZero();
             site.awaitLog(responder, "cn09 resume done");

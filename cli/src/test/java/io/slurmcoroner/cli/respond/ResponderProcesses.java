@@ -54,6 +54,10 @@ final class ResponderProcesses implements AutoCloseable {
                 .toArray());
     }
 
+    String status() {
+        return Coroner.run("status", "--config", settings).out();
+    }
+
     Process start() throws IOException {
         Path log = Files.createTempFile(folder, "respond", ".log");
         Process process = Coroner.process(List.of(), "respond", "--config", settings)

@@ -9,4 +9,5 @@ import org.jspecify.annotations.Nullable;
  * @param problem why it has not arrived; null if it has
  * @param told whether the webhook needs no further post of this phase
  */
-public record Receipt(PageState page, String output, @Nullable String problem, boolean told) {}
+public record Receipt(
+        PageState page, String output, @Nullable String problem, boolean told) {}

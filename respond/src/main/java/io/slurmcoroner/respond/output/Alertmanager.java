@@ -1,25 +1,25 @@
 package io.slurmcoroner.respond.output;
 
-import io.slurmcoroner.respond.decide.Receipt;
-import io.slurmcoroner.respond.state.PageState;
-import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.ArrayList;
-import java.util.Comparator;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.slurmcoroner.respond.decide.FiredPage;
+import io.slurmcoroner.respond.decide.Receipt;
+import io.slurmcoroner.respond.state.PageState;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Keeps one Alertmanager's alerts equal to the pages. It forgets them when it restarts, so they are sent again. */
 public final class Alertmanager implements PageOutput {
@@ -32,8 +32,8 @@ public final class Alertmanager implements PageOutput {
     private final AlertTiming timing;
     private final PageText text;
     private final Clock clock;
- private final String name;
- private final Consumer<Receipt> receipts;
+    private final String name;
+    private final Consumer<Receipt> receipts;
     private final Map<Map<String, String>, SentAlert> sent = new HashMap<>();
     private boolean everMuted;
 
@@ -49,8 +49,8 @@ public final class Alertmanager implements PageOutput {
         this.timing = timing;
         text = shared.text();
         clock = shared.clock();
- name = "Alertmanager at " + base.getHost() + (base.getPort() < 0 ? "" : ":" + base.getPort());
- receipts = shared.receipts();
+        name = "Alertmanager at " + base.getHost() + (base.getPort() < 0 ? "" : ":" + base.getPort());
+        receipts = shared.receipts();
     }
 
     @Override
@@ -70,9 +70,11 @@ public final class Alertmanager implements PageOutput {
                 .removeIf(last -> !last.alert().firing()
                         && !wanted.containsKey(last.alert().labels()));
         sent.forEach((labels, last) -> wanted.putIfAbsent(labels, last.alert().resolved()));
-        List<Alert> owed = wanted.values().stream().filter(alert -> due(alert, now)).toList();
+        List<Alert> owed =
+                wanted.values().stream().filter(alert -> due(alert, now)).toList();
         deliveries.keepOnly(wanted.values().stream().map(Alertmanager::key).collect(Collectors.toSet()));
-        List<Alert> due = owed.stream().filter(alert -> !deliveries.resting(key(alert))).toList();
+        List<Alert> due =
+                owed.stream().filter(alert -> !deliveries.resting(key(alert))).toList();
         everMuted |= pages.stream()
                 .anyMatch(fired -> fired.page().muted() != null || fired.page().round() > 1);
         if (everMuted) {
@@ -94,7 +96,9 @@ public final class Alertmanager implements PageOutput {
     /** Those that have failed go last and one by one, since any of a batch may be what was turned away. */
     private List<List<Alert>> batches(List<Alert> due) {
         List<List<Alert>> batches = new ArrayList<>();
-        List<Alert> fresh = due.stream().filter(alert -> deliveries.failures(key(alert)) == 0).toList();
+        List<Alert> fresh = due.stream()
+                .filter(alert -> deliveries.failures(key(alert)) == 0)
+                .toList();
         for (int from = 0; from < fresh.size(); from += BATCH) {
             batches.add(fresh.subList(from, Math.min(from + BATCH, fresh.size())));
         }
@@ -108,7 +112,8 @@ public final class Alertmanager implements PageOutput {
     private void report(Alert alert, Map<Map<String, String>, PageState> pageOf) {
         PageState page = pageOf.get(alert.labels());
         if (page != null) {
-            receipts.accept(new Receipt(page, name, deliveries.problem(key(alert)).orElse(null), false));
+            receipts.accept(
+                    new Receipt(page, name, deliveries.problem(key(alert)).orElse(null), false));
         }
     }
 

@@ -1,21 +1,20 @@
 package io.slurmcoroner.respond.output;
 
-import java.util.Map;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Set;
-import java.util.Optional;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.slurmcoroner.connectors.http.Backoff;
 import io.slurmcoroner.connectors.http.Endpoint;
 import io.slurmcoroner.connectors.http.Http;
 import io.slurmcoroner.connectors.http.ServerException;
-import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.respond.state.EnumNames;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,10 +44,10 @@ final class Deliveries {
         private int failures;
         private String why = "";
 
-        void begin(String reason, Duration asked) { endsAt = System.nanoTime() + backoff.next(asked).toNanos();
+        void begin(String reason, Duration asked) {
+            endsAt = System.nanoTime() + backoff.next(asked).toNanos();
             failures++;
             why = reason;
-            
         }
 
         boolean lasts() {

@@ -1,12 +1,12 @@
 package io.slurmcoroner.respond.output;
 
-import io.slurmcoroner.respond.decide.Receipt;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.respond.decide.FiredPage;
+import io.slurmcoroner.respond.decide.Receipt;
 import io.slurmcoroner.respond.output.Deliveries.DeliveryOutcome;
 import io.slurmcoroner.respond.state.PageState;
 import io.slurmcoroner.schemas.Codec;
@@ -52,7 +52,8 @@ public final class Webhook implements PageOutput {
         List<FiredPage> owed = pages.stream()
                 .filter(fired -> fired.page().told() != fired.page().phase())
                 // One that the receiver hangs on must not always be the first.
-.sorted(Comparator.comparing((FiredPage fired) -> deliveries.failures(id(fired))).thenComparing(fired -> fired.page().since()))
+                .sorted(Comparator.comparing((FiredPage fired) -> deliveries.failures(id(fired)))
+                        .thenComparing(fired -> fired.page().since()))
                 .toList();
         Set<String> ids = owed.stream().map(Webhook::id).collect(Collectors.toSet());
         posted.retainAll(ids);
@@ -64,7 +65,8 @@ public final class Webhook implements PageOutput {
                 if (over) {
                     posted.add(id);
                 }
-                receipts.accept(new Receipt(fired.page(), NAME, deliveries.problem(id).orElse(null), over));
+                receipts.accept(
+                        new Receipt(fired.page(), NAME, deliveries.problem(id).orElse(null), over));
             }
         }
     }

@@ -1,10 +1,10 @@
 package io.slurmcoroner.respond.state;
 
-import java.util.Map;
-import java.util.TreeMap;
 import io.slurmcoroner.schemas.Severity;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +33,8 @@ public record PageState(
         int round,
         @Nullable String muted,
         @Nullable Ack ack,
- @Nullable Instant faultSince,
- Map<String, String> undelivered)
+        @Nullable Instant faultSince,
+        Map<String, String> undelivered)
         implements StateEntry {
 
     /** Quiet has not fired: it is waiting, or a storm speaks for it. */
@@ -59,7 +59,19 @@ public record PageState(
 
     public static PageState quiet(Subject subject, Severity severity, Instant now) {
         return new PageState(
-                subject, Phase.QUIET, severity, List.of(), now, now, Phase.QUIET, List.of(), 1, null, null, null, Map.of());
+                subject,
+                Phase.QUIET,
+                severity,
+                List.of(),
+                now,
+                now,
+                Phase.QUIET,
+                List.of(),
+                1,
+                null,
+                null,
+                null,
+                Map.of());
     }
 
     @Override
@@ -78,11 +90,36 @@ public record PageState(
 
     public PageState with(List<String> ids) {
         return new PageState(
-                subject, phase, severity, List.copyOf(ids), since, firedAt, told, earlier, round, muted, ack, faultSince, undelivered);
+                subject,
+                phase,
+                severity,
+                List.copyOf(ids),
+                since,
+                firedAt,
+                told,
+                earlier,
+                round,
+                muted,
+                ack,
+                faultSince,
+                undelivered);
     }
 
     public PageState with(Ack taken) {
-        return new PageState(subject, phase, severity, incidents, since, firedAt, told, earlier, round, muted, taken, faultSince, undelivered);
+        return new PageState(
+                subject,
+                phase,
+                severity,
+                incidents,
+                since,
+                firedAt,
+                told,
+                earlier,
+                round,
+                muted,
+                taken,
+                faultSince,
+                undelivered);
     }
 
     public PageState fired(Severity fixed, Instant now) {
@@ -97,30 +134,97 @@ public record PageState(
                 Phase.QUIET,
                 earlier,
                 again ? round + 1 : 1,
-                null, ack, faultSince, undelivered);
+                null,
+                ack,
+                faultSince,
+                undelivered);
     }
 
     public PageState mutedAs(String why) {
-        return new PageState(subject, phase, severity, incidents, since, firedAt, told, earlier, round, why, ack, faultSince, undelivered);
+        return new PageState(
+                subject,
+                phase,
+                severity,
+                incidents,
+                since,
+                firedAt,
+                told,
+                earlier,
+                round,
+                why,
+                ack,
+                faultSince,
+                undelivered);
     }
 
     public PageState cleared(Instant now) {
         return new PageState(
-                subject, Phase.CLEARED, severity, List.of(), now, firedAt, told, incidents, round, muted, null, null, undelivered);
+                subject,
+                Phase.CLEARED,
+                severity,
+                List.of(),
+                now,
+                firedAt,
+                told,
+                incidents,
+                round,
+                muted,
+                null,
+                null,
+                undelivered);
     }
 
     public PageState toldOf(Phase news) {
-        return new PageState(subject, phase, severity, incidents, since, firedAt, news, earlier, round, muted, ack, faultSince, undelivered);
+        return new PageState(
+                subject,
+                phase,
+                severity,
+                incidents,
+                since,
+                firedAt,
+                news,
+                earlier,
+                round,
+                muted,
+                ack,
+                faultSince,
+                undelivered);
     }
 
     public PageState withFaultSince(@Nullable Instant first) {
-        return new PageState(subject, phase, severity, incidents, since, firedAt, told, earlier, round, muted, ack, first, undelivered);
+        return new PageState(
+                subject,
+                phase,
+                severity,
+                incidents,
+                since,
+                firedAt,
+                told,
+                earlier,
+                round,
+                muted,
+                ack,
+                first,
+                undelivered);
     }
 
     /** With no reason, the output has it. */
     public PageState withUndelivered(String output, @Nullable String why) {
         Map<String, String> owed = new TreeMap<>(undelivered);
         owed.compute(output, (name, before) -> why);
-        return new PageState(subject, phase, severity, incidents, since, firedAt, told, earlier, round, muted, ack, faultSince, owed);
+        return new PageState(
+                subject,
+                phase,
+                severity,
+                incidents,
+                since,
+                firedAt,
+                told,
+                earlier,
+                round,
+                muted,
+                ack,
+                faultSince,
+                owed);
     }
 }

@@ -1,8 +1,8 @@
 package io.slurmcoroner.respond.store;
 
-import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicReader;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.respond.decide.Latches;
 import io.slurmcoroner.respond.state.PageState;
 import io.slurmcoroner.respond.state.StateEntry;
@@ -48,18 +48,23 @@ public final class ResponderNotices {
     public static List<String> of(Collection<StateEntry> state, Optional<String> instance, Predicate<String> clusters) {
         List<String> notices = new ArrayList<>();
         String setting = instance.map(name -> ", with respond.name = " + name).orElse("");
-        new Latches(state).shut().stream()
-                .filter(latch -> clusters.test(latch.cluster()))
-                .forEach(latch -> notices.add("Cluster " + latch.cluster() + " is latched by storm " + latch.lastStorm()
-                        + ": no command runs there until `coroner respond --lift-latch " + latch.cluster() + "`" + setting + "."));
+        new Latches(state)
+                .shut().stream()
+                        .filter(latch -> clusters.test(latch.cluster()))
+                        .forEach(latch -> notices.add("Cluster " + latch.cluster() + " is latched by storm "
+                                + latch.lastStorm() + ": no command runs there until `coroner respond --lift-latch "
+                                + latch.cluster() + "`" + setting + "."));
         Map<String, List<String>> pagesByProblem = new TreeMap<>();
         for (StateEntry entry : state) {
             if (entry instanceof PageState page && clusters.test(page.subject().cluster())) {
                 String news = (page.phase() == PageState.Phase.FIRING ? "the page for " : "the all-clear for ")
                         + page.subject().name() + " of " + page.subject().cluster();
-                page.undelivered().forEach((output, why) -> pagesByProblem
-                        .computeIfAbsent("Not delivered to the " + output + " (" + why + "): ", unused -> new ArrayList<>())
-                        .add(news));
+                page.undelivered()
+                        .forEach((output, why) -> pagesByProblem
+                                .computeIfAbsent(
+                                        "Not delivered to the " + output + " (" + why + "): ",
+                                        unused -> new ArrayList<>())
+                                .add(news));
             }
         }
         pagesByProblem.forEach((problem, pages) -> notices.add(problem

@@ -48,7 +48,7 @@ final class StateJson {
 
     static <T> T read(byte[] bytes, Class<T> type) throws IOException {
         JsonNode json = JSON.readTree(bytes);
-        if (json instanceof ObjectNode page && page.path("format").asText().equals("page/1") ) {
+        if (json instanceof ObjectNode page && page.path("format").asText().equals("page/1")) {
             upgrade(page);
         }
         T record = JSON.treeToValue(json, type);
