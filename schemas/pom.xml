@@ -45,32 +45,6 @@
           </execution>
         </executions>
       </plugin>
-      <!-- Avro writes one constructor, for today's fields. Programs built on a release need theirs to stay,
-           and need the lists that they know nothing of to start out empty. -->
-      <plugin>
-        <artifactId>maven-antrun-plugin</artifactId>
-        <version>3.2.0</version>
-        <executions>
-          <execution>
-            <phase>process-sources</phase>
-            <goals>
-              <goal>run</goal>
-            </goals>
-            <configuration>
-              <target>
-                <property name="classes" value="${project.build.directory}/generated-sources/avro/io/slurmcoroner/schemas"/>
-                <loadfile property="incident" srcFile="src/main/released/Incident.txt"/>
-                <loadfile property="kill" srcFile="src/main/released/KillRecord.txt"/>
-                <replace file="${classes}/Incident.java" token="public Incident() {}" value="public Incident() { }${incident}"/>
-                <replace file="${classes}/KillRecord.java" token="public KillRecord() {}" value="public KillRecord() { }${kill}"/>
-                <replaceregexp match="^(  private java.util.List&lt;.*&gt; \w+);" replace="\1 = new java.util.ArrayList&lt;&gt;();" flags="gm">
-                  <fileset dir="${classes}" includes="Incident.java KillRecord.java"/>
-                </replaceregexp>
-              </target>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
 </project>

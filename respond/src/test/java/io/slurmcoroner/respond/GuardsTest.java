@@ -17,8 +17,10 @@ import io.slurmcoroner.respond.state.Attempt.Outcome;
 import io.slurmcoroner.respond.state.AuditRecord;
 import io.slurmcoroner.respond.state.Guard;
 import io.slurmcoroner.schemas.Confidence;
+import io.slurmcoroner.schemas.HeldBy;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
+import io.slurmcoroner.schemas.Planned;
 import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.Status;
 import java.time.Duration;
@@ -132,7 +134,7 @@ class GuardsTest {
     @ParameterizedTest
     @CsvSource({"unknown, NO_PROOF", "reboot, HELD_BY_ADMIN", "administrator, HELD_BY_ADMIN"})
     void aResumeNeedsProofEvenIfItIsAdvised(String holder, Guard guard) {
-        responder.publish(hang.setHeldBy(holder));
+        responder.publish(hang.setHeldBy(holder == null ? null : HeldBy.valueOf(holder)));
         assertRefused(guard);
     }
 
@@ -148,7 +150,7 @@ class GuardsTest {
     @Test
     void aPlannedStormLatchesNothing() {
         assertThat(responder
-                        .publish(storm("s", START).setPlanned("maintenance"), hang)
+                        .publish(storm("s", START).setPlanned(Planned.maintenance), hang)
                         .after(60)
                         .ran)
                 .containsExactly("a");

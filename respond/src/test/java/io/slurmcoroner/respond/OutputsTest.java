@@ -30,6 +30,8 @@ import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Hint;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Job;
+import io.slurmcoroner.schemas.OutageState;
+import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.TimelineEntry;
 import java.io.IOException;
 import java.net.URI;
@@ -105,8 +107,13 @@ class OutputsTest {
     @Test
     void everyOutputSaysEnoughToBeginAtThreeInTheMorning() {
         hang.setId("lab:cn01:4101+1 a/b")
-                .setCurrent(
-                        new Current("drain", "Kill task failed : reboot issued", "root", START, START, "kill_failed"))
+                .setCurrent(new Current(
+                        OutageState.drain,
+                        "Kill task failed : reboot issued",
+                        "root",
+                        START,
+                        START,
+                        ReasonClass.kill_failed))
                 .setJob(Job.newBuilder()
                         .setId(4101)
                         .setDisplayId("4100_1")

@@ -19,6 +19,7 @@ import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Outage;
+import io.slurmcoroner.schemas.OutageState;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.Status;
@@ -204,7 +205,8 @@ class PagingTest {
         assertThat(responder.all("paged")).isEmpty();
         assertThat(responder.ran).isEmpty();
 
-        responder.publish(old.setCurrent(new Current("drain", "Epilog error", null, at(40), at(40), "epilog")));
+        responder.publish(old.setCurrent(
+                new Current(OutageState.drain, "Epilog error", null, at(40), at(40), ReasonClass.epilog)));
         assertThat(responder.until(41).all("paged")).containsExactly("cn01");
         assertThat(responder.stored()).noneMatch(Backfilled.class::isInstance);
     }

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.slurmcoroner.connectors.support.HandBuilt;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Outage;
+import io.slurmcoroner.schemas.Planned;
 import io.slurmcoroner.schemas.PlannedTime;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Severity;
@@ -61,8 +62,8 @@ class PlannedWorkTest {
     void theLastOfSeveralWindowsCounts() {
         responder.publish(planned(down, START, at(60))
                 .setPlannedTimes(List.of(
-                        new PlannedTime("maintenance", START, at(60), "m"),
-                        new PlannedTime("silenced", at(5), at(20), "ana"))));
+                        new PlannedTime(Planned.maintenance, START, at(60), "m"),
+                        new PlannedTime(Planned.silenced, at(5), at(20), "ana"))));
         assertThat(responder.until(90).events()).containsExactly("70 paged");
     }
 

@@ -1,19 +1,31 @@
 package io.slurmcoroner.schemas;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.apache.avro.Schema;
 
-/** The schemas of earlier releases. A record only grows at its end, so each is the start of today's. */
+/** Every schema under which a release has written a record. A test holds that today's are among them. */
 final class ReleasedSchemas {
+    /** One schema on each line, oldest first. Lines are only ever added. */
+    static final String RESOURCE = "released-schemas.jsonl";
+
+    static final List<Schema> ALL = load();
+
     private ReleasedSchemas() {}
 
-    /** That of release 0.1.0. */
-    static Schema first(Schema today) {
-        Schema.Field last =
-                today.getField("truncated") != null ? today.getField("truncated") : today.getField("timeline");
-        List<Schema.Field> fields = today.getFields().subList(0, last.pos() + 1).stream()
-                .map(field -> new Schema.Field(field, field.schema()))
-                .toList();
-        return Schema.createRecord(today.getName(), today.getDoc(), today.getNamespace(), false, fields);
+    private static List<Schema> load() {
+        try (InputStream in = requireNonNull(ReleasedSchemas.class.getResourceAsStream(RESOURCE))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8)
+                    .lines()
+                    .map(line -> new Schema.Parser().parse(line))
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

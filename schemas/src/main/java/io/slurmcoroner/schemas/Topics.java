@@ -38,6 +38,11 @@ public record Topics(String prefix) {
         return prefix + ".refusals";
     }
 
+    /** The schema of each Avro record, as JSON under the key that {@link WriterSchemas} asks for. */
+    public String schemas() {
+        return prefix + ".schemas";
+    }
+
     public String deadLetters() {
         return prefix + ".dead-letters";
     }

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
@@ -65,37 +67,48 @@ class CodecTest {
     }
 
     @Test
-    void aRecordOfALaterReleaseIsReadAsFarAsItIsKnown() throws IOException {
-        Schema known = CODEC.schema();
-        List<Schema.Field> fields = new ArrayList<>();
-        known.getFields().forEach(field -> fields.add(new Schema.Field(field, field.schema())));
-        fields.add(new Schema.Field("rack", Schema.create(Schema.Type.STRING), "", ""));
-        Schema later = Schema.createRecord(known.getName(), "", known.getNamespace(), false, fields);
-        GenericRecord record = new GenericData.Record(later);
-        GenericRecord old = generic();
-        known.getFields().forEach(field -> record.put(field.name(), old.get(field.name())));
-        record.put("rack", "r12");
+    void aLaterReleaseMayAddANestedFieldAndASymbol() throws IOException {
+        Schema later = laterSchema();
+        byte[] plain = ofLaterRelease(later);
+        byte[] forRegistry = ByteBuffer.allocate(plain.length - 5)
+                .put((byte) 0)
+                .putInt(42)
+                .put(plain, 10, plain.length - 10)
+                .array();
+        Map<String, Schema> topic = Map.of(HexFormat.of().formatHex(plain, 0, 10), later, Codec.schemaKey(42), later);
+        Codec<Incident> today = CODEC.resolving(topic::get);
 
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        new BinaryMessageEncoder<GenericRecord>(GenericData.get(), later).encode(record, bytes);
-        assertThat(CODEC.decode(bytes.toByteArray())).isEqualTo(incident);
+        incident.setKind(IncidentKind.other);
+        assertThat(today.decode(plain)).isEqualTo(incident);
+        assertThat(today.decode(forRegistry)).isEqualTo(incident);
     }
 
     @Test
-    void aRecordOfTheFirstReleaseGetsDefaultsInBothEncodingsAndInAvrosOwnDecoder() throws IOException {
-        Schema first = ReleasedSchemas.first(CODEC.schema());
-        GenericRecord record = new GenericData.Record(first);
-        GenericRecord today = generic();
-        first.getFields().forEach(field -> record.put(field.name(), today.get(field.name())));
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        new BinaryMessageEncoder<GenericRecord>(GenericData.get(), first).encode(record, out);
-        byte[] plain = out.toByteArray();
-        byte[] forRegistry = Arrays.copyOfRange(plain, 5, plain.length);
-        forRegistry[0] = 0;
+    void withoutItsSchemaALaterRecordIsRefusedWithTheWayOut() throws IOException {
+        byte[] plain = ofLaterRelease(laterSchema());
 
-        assertThat(CODEC.decode(plain)).isEqualTo(incident);
-        assertThat(CODEC.decode(forRegistry)).isEqualTo(incident);
-        assertThat(CODEC.toJson(Incident.getDecoder().decode(plain))).isEqualTo(CODEC.toJson(incident));
+        assertThatThrownBy(() -> CODEC.decode(plain)).hasMessageContainingAll("a later release", "schemas topic");
+    }
+
+    /** Both additions come first, where reading by position would go wrong. */
+    private static Schema laterSchema() {
+        String job = "\"fields\":[{\"name\":\"id\",\"type\":\"long\"";
+        return new Schema.Parser()
+                .parse(CODEC.schema()
+                        .toString()
+                        .replace(job, job.replace("[", "[{\"name\":\"qos\",\"type\":\"string\",\"default\":\"\"},"))
+                        .replace("[\"unkillable_step\"", "[\"rack_fault\",\"unkillable_step\""));
+    }
+
+    private byte[] ofLaterRelease(Schema later) throws IOException {
+        BinaryMessageDecoder<GenericRecord> decoder = new BinaryMessageDecoder<>(GenericData.get(), later);
+        decoder.addSchema(CODEC.schema());
+        GenericRecord record = decoder.decode(CODEC.encode(incident));
+        ((GenericRecord) record.get("job")).put("qos", "high");
+        record.put("kind", new GenericData.EnumSymbol(later.getField("kind").schema(), "rack_fault"));
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        new BinaryMessageEncoder<GenericRecord>(GenericData.get(), later).encode(record, bytes);
+        return bytes.toByteArray();
     }
 
     @Test

@@ -6,9 +6,11 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaCompatibility;
 import org.apache.avro.SchemaFormatter;
 import org.apache.avro.SchemaNormalization;
 import org.junit.jupiter.api.Test;
@@ -23,20 +25,45 @@ class PublishedSchemasTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"incident", "kill", "refusal"})
-    void theFilesAreCurrentAndARecordOnlyGrowsAtItsEnd(String name) throws IOException {
+    void theFilesAreCurrent(String name) throws IOException {
         Schema schema = SCHEMAS.get(name);
         Path avro = FOLDER.resolve(name + ".avsc");
-        if (Files.exists(avro)) {
-            List<String> before = layout(new Schema.Parser().parse(Files.readString(avro)));
-            assertThat(layout(schema)).startsWith(before.toArray(String[]::new));
-            assertThat(schema.getFields().stream().skip(before.size())).allMatch(Schema.Field::hasDefaultValue);
-        }
         isCurrent(avro, SchemaFormatter.format("json/pretty", schema));
         isCurrent(FOLDER.resolve(name + ".schema.json"), JsonSchema.of(schema).toPrettyString());
     }
 
+    /** Else the next release could not read what this one writes. */
     @Test
-    void everyTypeAndFieldIsDocumented() {
+    void todaysSchemasAreAmongTheReleasedOnesAndCanReadThem() throws IOException {
+        List<String> known = ReleasedSchemas.ALL.stream()
+                .map(SchemaNormalization::toParsingForm)
+                .toList();
+        List<String> missing = SCHEMAS.values().stream()
+                .map(SchemaNormalization::toParsingForm)
+                .filter(form -> !known.contains(form))
+                .sorted()
+                .toList();
+        if (System.getProperty("update") != null) {
+            Files.write(
+                    Path.of("src/main/resources/io/slurmcoroner/schemas", ReleasedSchemas.RESOURCE),
+                    missing,
+                    StandardOpenOption.APPEND);
+            return;
+        }
+        assertThat(missing).as("run ./mvnw -pl schemas test -Dupdate").isEmpty();
+        for (Schema today : SCHEMAS.values()) {
+            assertThat(ReleasedSchemas.ALL)
+                    .filteredOn(each -> each.getName().equals(today.getName()) && !OldRecords.needConversion(each))
+                    .isNotEmpty()
+                    .allSatisfy(each -> assertThat(SchemaCompatibility.checkReaderWriterCompatibility(today, each)
+                                    .getResult()
+                                    .getIncompatibilities())
+                            .isEmpty());
+        }
+    }
+
+    @Test
+    void everyTypeAndFieldIsDocumentedAndEveryEnumHasADefault() {
         SCHEMAS.values().forEach(PublishedSchemasTest::isDocumented);
     }
 
@@ -44,7 +71,12 @@ class PublishedSchemasTest {
         switch (schema.getType()) {
             case UNION -> schema.getTypes().forEach(PublishedSchemasTest::isDocumented);
             case ARRAY -> isDocumented(schema.getElementType());
-            case ENUM -> assertThat(schema.getDoc()).as(schema.getName()).isNotBlank();
+            case ENUM -> {
+                assertThat(schema.getDoc()).as(schema.getName()).isNotBlank();
+                assertThat(schema.getEnumDefault())
+                        .as("the default of " + schema.getName())
+                        .isNotNull();
+            }
             case RECORD -> {
                 assertThat(schema.getDoc()).as(schema.getName()).isNotBlank();
                 for (Schema.Field field : schema.getFields()) {
@@ -56,12 +88,6 @@ class PublishedSchemasTest {
             }
             default -> {}
         }
-    }
-
-    private static List<String> layout(Schema record) {
-        return record.getFields().stream()
-                .map(field -> field.name() + " " + SchemaNormalization.toParsingForm(field.schema()))
-                .toList();
     }
 
     private static void isCurrent(Path file, String wanted) throws IOException {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.slurmcoroner.cli.support.Coroner;
 import io.slurmcoroner.connectors.http.Endpoint;
 import io.slurmcoroner.connectors.support.ResultRecords;
+import io.slurmcoroner.schemas.Planned;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,10 +78,10 @@ class ElasticsearchTest extends RealServerStories {
                 server.call("GET", "/" + prefix + "-v1-incidents/_mapping", "").findPath("mappings");
         server.call("DELETE", "/" + prefix + "-v1-incidents", "");
         server.call("DELETE", "/_index_template/" + prefix + "-v1-incidents", "");
-        indexAsTheFirstReleaseDid(ResultRecords.incident("old", 1).setPlanned("reboot"));
+        indexAsTheFirstReleaseDid(ResultRecords.incident("old", 1).setPlanned(Planned.reboot));
         config = settings(List.of(ca(), "index.user = writer", "index.password = " + PASSWORD));
         startIndexer();
-        ResultRecords.publish(kafka, ResultRecords.incident("new", 1).setPlanned("reboot"));
+        ResultRecords.publish(kafka, ResultRecords.incident("new", 1).setPlanned(Planned.reboot));
         soon().untilAsserted(() -> assertThat(ids()).containsExactly("new", "old"));
 
         server.call("PUT", "/" + prefix + "-v1-incidents/_mapping", mappings.toString());

@@ -26,6 +26,7 @@ import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.KillRecord;
+import io.slurmcoroner.schemas.Planned;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.search.index.BackgroundIndexer;
@@ -103,7 +104,7 @@ abstract class RealServerStories {
         ResultRecords.publish(
                 kafka,
                 explained("out"),
-                explained("planned").setPlanned("maintenance"),
+                explained("planned").setPlanned(Planned.maintenance),
                 explained("back").setOutage(outage("back", ReasonClass.prolog, 2)));
         // The service has stopped, perhaps with records left to index.
         startIndexer();
@@ -309,7 +310,7 @@ abstract class RealServerStories {
 
     @Test
     void whatIsKnownAndSaidOfAnOutageIsFoundAndShown() {
-        ResultRecords.publish(kafka, explained("out"), incident("planned", 1).setPlanned("reboot"));
+        ResultRecords.publish(kafka, explained("out"), incident("planned", 1).setPlanned(Planned.reboot));
         startIndexer();
         awaitIndexEqualToTopics();
 
@@ -332,7 +333,7 @@ abstract class RealServerStories {
 
     @Test
     void anIndexOfTheFirstReleaseGainsTheNewFieldsAlsoInItsOldDocuments() throws Exception {
-        indexAsTheFirstReleaseDid(incident("a", 1).setPlanned("reboot"));
+        indexAsTheFirstReleaseDid(incident("a", 1).setPlanned(Planned.reboot));
         assertThat(ids("--node=cn01")).containsExactly("a");
         assertThat(Coroner.run("search", "--config", config, "--planned").err()).contains("made by an older release");
 

@@ -9,6 +9,7 @@ import io.slurmcoroner.connectors.broker.EmbeddedBroker;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Note;
+import io.slurmcoroner.schemas.NoteKind;
 import io.slurmcoroner.schemas.Topics;
 import io.slurmcoroner.views.support.Browser;
 import io.slurmcoroner.views.support.Examples;
@@ -81,7 +82,7 @@ class LiveViewTest {
 
             browser.open(serving.url() + "#/incident/lab%3Agpu1%3Aoutage%3A1", 1280, "light");
             browser.awaitText(".respond", "coroner ack lab:gpu1:outage:1");
-            hostile.setNotes(List.of(new Note(now, "bob", "ack", Examples.HOSTILE)));
+            hostile.setNotes(List.of(new Note(now, "bob", NoteKind.ack, Examples.HOSTILE)));
             topics.publish(hostile);
 
             browser.awaitText(".notes", "Acknowledged by bob");

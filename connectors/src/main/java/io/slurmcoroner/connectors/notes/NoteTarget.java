@@ -29,7 +29,7 @@ public record NoteTarget(
         boolean ofOneNode = switch (incident.getKind()) {
             case unkillable_step, stuck_completing, node_outage ->
                 incident.getNodes().size() == 1;
-            case storm, repeated_kills -> false;
+            case storm, repeated_kills, other -> false;
         };
         return new NoteTarget(
                 incident.getId(),

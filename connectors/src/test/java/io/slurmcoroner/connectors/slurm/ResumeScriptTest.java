@@ -9,11 +9,13 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import io.slurmcoroner.connectors.support.HandBuilt;
 import io.slurmcoroner.connectors.support.Programs;
 import io.slurmcoroner.schemas.Codec;
+import io.slurmcoroner.schemas.HeldBy;
 import io.slurmcoroner.schemas.History;
 import io.slurmcoroner.schemas.HistoryWindow;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Outage;
+import io.slurmcoroner.schemas.Planned;
 import io.slurmcoroner.schemas.Status;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -147,10 +149,11 @@ class ResumeScriptTest {
         HistoryWindow past = new HistoryWindow(3, 3, 3);
         return Stream.of(
                 arguments(named("held", hang().setOutage(held)), "an administrator"),
-                arguments(named("unproven", hang().setOutage(held).setHeldBy("unknown")), "nothing proves"),
-                arguments(named("rebooting", hang().setOutage(held).setHeldBy("reboot")), "a reboot was requested"),
+                arguments(named("unproven", hang().setOutage(held).setHeldBy(HeldBy.unknown)), "nothing proves"),
+                arguments(
+                        named("rebooting", hang().setOutage(held).setHeldBy(HeldBy.reboot)), "a reboot was requested"),
                 arguments(named("not advised", hang().setActions(List.of())), "advises no resume"),
-                arguments(named("planned", hang().setPlanned("silenced")), "planned work"),
+                arguments(named("planned", hang().setPlanned(Planned.silenced)), "planned work"),
                 arguments(named("taken", noted(hang(), "ack", START)), "acknowledged"),
                 arguments(named("not drained", hang().setOutage(null)), "not out for a kill failure"),
                 arguments(named("an outage", hang().setKind(IncidentKind.node_outage)), "not an open unkillable_step"),

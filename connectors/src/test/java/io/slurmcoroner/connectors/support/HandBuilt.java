@@ -9,8 +9,10 @@ import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.Note;
+import io.slurmcoroner.schemas.NoteKind;
 import io.slurmcoroner.schemas.Outage;
 import io.slurmcoroner.schemas.OutageState;
+import io.slurmcoroner.schemas.Planned;
 import io.slurmcoroner.schemas.PlannedTime;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Severity;
@@ -48,7 +50,8 @@ public final class HandBuilt {
                         .setReason("Not responding")
                         .setReasonClass(ReasonClass.not_responding)
                         .build())
-                .setCurrent(new Current("down", "Not responding", null, down, down, "not_responding"))
+                .setCurrent(
+                        new Current(OutageState.down, "Not responding", null, down, down, ReasonClass.not_responding))
                 .setActions(List.of(new Action(
                         ActionKind.investigate,
                         "Check its power.",
@@ -59,10 +62,10 @@ public final class HandBuilt {
     /** In a maintenance reservation; a null {@code until} is an end that nothing states. */
     public static Incident.Builder planned(Incident.Builder outage, Instant from, Instant until) {
         return copy(outage)
-                .setPlanned("maintenance")
+                .setPlanned(Planned.maintenance)
                 .setSeverity(Severity.info)
                 .setFaultAt(outage.getStartedAt().isBefore(from) ? outage.getFaultAt() : null)
-                .setPlannedTimes(List.of(new PlannedTime("maintenance", from, until, "maint")));
+                .setPlannedTimes(List.of(new PlannedTime(Planned.maintenance, from, until, "maint")));
     }
 
     public static Incident.Builder back(Incident.Builder outage, Instant at) {
@@ -70,7 +73,7 @@ public final class HandBuilt {
     }
 
     public static Incident.Builder noted(Incident.Builder incident, String kind, Instant at) {
-        return copy(incident).setNotes(List.of(new Note(at, "ana", kind, "on it")));
+        return copy(incident).setNotes(List.of(new Note(at, "ana", NoteKind.valueOf(kind), "on it")));
     }
 
     private static Incident.Builder copy(Incident.Builder incident) {

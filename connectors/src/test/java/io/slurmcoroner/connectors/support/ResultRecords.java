@@ -16,6 +16,7 @@ import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.Note;
+import io.slurmcoroner.schemas.NoteKind;
 import io.slurmcoroner.schemas.Outage;
 import io.slurmcoroner.schemas.OutageState;
 import io.slurmcoroner.schemas.ReasonClass;
@@ -94,8 +95,8 @@ public final class ResultRecords {
                         .setEndedAt(null)
                         .setOpen(true)
                         .build())
-                .setCurrent(new Current("drain", "vendor ticket", "root", START, START, "other"))
-                .setNotes(List.of(new Note(START, "ada", "ack", "swapping the disk")))
+                .setCurrent(new Current(OutageState.drain, "vendor ticket", "root", START, START, ReasonClass.other))
+                .setNotes(List.of(new Note(START, "ada", NoteKind.ack, "swapping the disk")))
                 .setExplanations(
                         List.of(new Explanation("disk_full", "The spool is full", null, line("No space left"))))
                 .setNearby(List.of(line("error: cannot create a folder")))

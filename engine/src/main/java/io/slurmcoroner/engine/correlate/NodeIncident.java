@@ -112,7 +112,7 @@ record NodeIncident(
                         .map(hint -> new Member.Shared(hint.getCause(), hint.getBecause(), hint.getSubject()))
                         .toList(),
                 telling,
-                incident.getPlanned());
+                incident.getPlanned() == null ? null : incident.getPlanned().name());
         return new NodeIncident(incident, span.listedAs(new NodeSpan.Listing(family, memberAt, offence, 0)), member);
     }
 

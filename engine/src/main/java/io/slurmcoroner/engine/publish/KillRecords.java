@@ -14,6 +14,7 @@ import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.input.facts.Line;
 import io.slurmcoroner.input.facts.Message;
 import io.slurmcoroner.input.text.Text;
+import io.slurmcoroner.schemas.Blamed;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.RefusedCancel;
@@ -36,7 +37,9 @@ public final class KillRecords {
         List<Fact> sorted = Evidence.sorted(
                 lines, kill.remarks().lines(), Evidence.of(kill.cause().line()));
         Fact cleanup = Evidence.first(kill.lines(), Kind.COMPLETING_SLOW);
-        KillRecord record = new KillRecord(
+        Fact start = kill.job().start();
+        String blamed = kill.cause().failedNode();
+        return new KillRecord(
                 Parts.formatOf(Codec.KILLS),
                 kill.id(),
                 0L,
@@ -54,16 +57,14 @@ public final class KillRecords {
                 kill.sequences().size(),
                 cleanup == null ? null : cleanup.message().number(),
                 Parts.timeline(sorted, truncated),
-                truncated);
-        Fact start = kill.job().start();
-        record.setExplanations(
-                kill.explained().stream().map(ExplainedLine::toRecord).toList());
-        record.setStepsOnly(kill.isOfStepsOnly());
-        record.setRequeued(kill.wasRequeued());
-        record.setHostlist(start == null ? null : start.message().nodes());
-        record.setTimeouts(Parts.timeouts(rules));
-        record.setRequestedBy(kill.job().requesterName());
-        return record;
+                truncated,
+                kill.explained().stream().map(ExplainedLine::toRecord).toList(),
+                Parts.timeouts(rules),
+                kill.job().requesterName(),
+                kill.isOfStepsOnly(),
+                kill.wasRequeued(),
+                start == null ? null : start.message().nodes(),
+                blamed == null ? null : new Blamed(blamed, true));
     }
 
     public static RefusedCancel of(String cluster, String id, Requests.Refusal refusal) {

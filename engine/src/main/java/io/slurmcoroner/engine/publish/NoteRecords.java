@@ -3,6 +3,7 @@ package io.slurmcoroner.engine.publish;
 import io.slurmcoroner.input.notes.OperatorNote;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Note;
+import io.slurmcoroner.schemas.NoteKind;
 import io.slurmcoroner.schemas.Status;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,7 +28,10 @@ public final class NoteRecords {
         }
         incident.setNotes(shown.stream()
                 .map(note -> new Note(
-                        Instant.ofEpochMilli(note.at()), note.by(), note.verb().word(), note.text()))
+                        Instant.ofEpochMilli(note.at()),
+                        note.by(),
+                        NoteKind.valueOf(note.verb().word()),
+                        note.text()))
                 .toList());
     }
 

@@ -41,11 +41,11 @@ public final class OutageRecord {
         incident.setSummary(opening(node, outage) + Phrases.planned(now) + Phrases.since(outage));
         add(incident, outage);
         Parts.evidence(incident, outage.lines(), outage.provenBack());
-        incident.setPlanned(now == null ? null : now.why().word());
+        incident.setPlanned(now == null ? null : now.why().inRecord());
         incident.setPlannedTimes(
                 Parts.capped(plan.times(), MAX_PLANNED_TIMES, "planned_times", incident.getTruncated()).stream()
                         .map(time -> new PlannedTime(
-                                time.why().word(),
+                                time.why().inRecord(),
                                 Instant.ofEpochMilli(time.from()),
                                 time.until() == Long.MAX_VALUE ? null : Instant.ofEpochMilli(time.until()),
                                 time.name()))
@@ -72,17 +72,17 @@ public final class OutageRecord {
                 proved ? Instant.ofEpochMilli(outage.until()) : null,
                 outage.isOpen(),
                 holder != null));
-        incident.setHeldBy(holder == null ? null : holder.word());
+        incident.setHeldBy(holder == null ? null : holder.inRecord());
         Latest latest = outage.course().latest();
         incident.setAdminReasonAt(instant(latest.adminAt()));
         if (outage.isOpen()) {
             incident.setCurrent(new Current(
-                    latest.state().name(),
+                    latest.state(),
                     text(latest.reason()),
                     latest.by(),
                     instant(latest.since()),
                     instant(latest.seenAt()),
-                    latest.reasonClass().name()));
+                    latest.reasonClass()));
         }
     }
 

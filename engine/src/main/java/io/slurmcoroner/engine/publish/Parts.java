@@ -50,6 +50,11 @@ final class Parts {
         incident.setStatus(open ? Status.open : Status.resolved);
         incident.setConfidence(Confidence.reported);
         incident.setSteps(List.of());
+        incident.setNotes(List.of());
+        incident.setExplanations(List.of());
+        incident.setNearby(List.of());
+        incident.setPlannedTimes(List.of());
+        incident.setLost(List.of());
         incident.setHints(List.of());
         incident.setActions(List.of());
         incident.setProcesses(List.of());

@@ -21,6 +21,7 @@ public final class Causes {
             case memory_pressure -> "memory pressure";
             case filesystem -> (subject == null ? "blocked I/O" : "a file system") + named;
             case gpu -> "a GPU" + named;
+            case other -> "something that this release has no name for" + named;
         };
     }
 
@@ -32,7 +33,7 @@ public final class Causes {
     public static boolean isWhatIsStuck(Cause cause) {
         return switch (cause) {
             case leftover_process, task_survived_sigkill, extern_step, epilog -> true;
-            case node_unresponsive, memory_pressure, filesystem, gpu -> false;
+            case node_unresponsive, memory_pressure, filesystem, gpu, other -> false;
         };
     }
 }

@@ -88,7 +88,11 @@ public record JobHistory(
                 Comparator.comparing(Incident::getStartedAt, OLDEST_FIRST).thenComparing(Incident::getId));
         return new JobHistory(
                 job,
-                sorted(own.isEmpty() ? found : own, Comparator.comparing((KillRecord kill) -> kill.getTrigger().getAt(), OLDEST_FIRST).thenComparing(KillRecord::getId)),
+                sorted(
+                        own.isEmpty() ? found : own,
+                        Comparator.comparing(
+                                        (KillRecord kill) -> kill.getTrigger().getAt(), OLDEST_FIRST)
+                                .thenComparing(KillRecord::getId)),
                 related.stream()
                         .filter(incident -> concerns(incident, job, ids))
                         .toList(),
@@ -139,6 +143,7 @@ public record JobHistory(
     private static boolean concerns(Incident incident, AskedJob job, Set<List<Object>> ids) {
         return switch (incident.getKind()) {
             case unkillable_step, stuck_completing -> incident.getJob() != null && job.is(incident.getJob());
+            case other -> false;
             case repeated_kills ->
                 incident.getMembers() != null
                         && incident.getMembers().getJobIds().stream()

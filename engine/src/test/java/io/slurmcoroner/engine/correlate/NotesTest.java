@@ -11,6 +11,7 @@ import io.slurmcoroner.input.notes.OperatorNote;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Note;
+import io.slurmcoroner.schemas.NoteKind;
 import io.slurmcoroner.schemas.Status;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -25,7 +26,7 @@ class NotesTest {
 
         Incident incident = story.noted(note(300, ACK, story.incident())).incident();
 
-        assertThat(incident.getNotes()).containsExactly(new Note(Story.at(300), "ana", "ack", "on it"));
+        assertThat(incident.getNotes()).containsExactly(new Note(Story.at(300), "ana", NoteKind.ack, "on it"));
         assertThat(incident.getStatus()).isEqualTo(Status.open);
     }
 

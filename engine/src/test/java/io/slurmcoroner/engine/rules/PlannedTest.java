@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.slurmcoroner.engine.support.Stages;
 import io.slurmcoroner.engine.support.Story;
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.Planned;
 import io.slurmcoroner.schemas.PlannedTime;
 import io.slurmcoroner.schemas.Severity;
 import java.util.List;
@@ -40,7 +41,7 @@ class PlannedTest {
 
         assertThat(incidents)
                 .hasSize(4)
-                .allMatch(each -> "maintenance".equals(each.getPlanned()) && each.getSeverity() == Severity.info);
+                .allMatch(each -> each.getPlanned() == Planned.maintenance && each.getSeverity() == Severity.info);
     }
 
     @Test
@@ -51,7 +52,7 @@ class PlannedTest {
 
         assertFaultFrom(incident, 3600);
         assertThat(incident.getPlannedTimes())
-                .containsExactly(new PlannedTime("maintenance", Story.at(100), Story.at(3600), "maint"));
+                .containsExactly(new PlannedTime(Planned.maintenance, Story.at(100), Story.at(3600), "maint"));
     }
 
     @Test
@@ -86,7 +87,7 @@ class PlannedTest {
                         .says(reservations(200, reservation("course", "a[1-4]", 0, 3600, true)))
                         .incident()
                         .getPlanned())
-                .isEqualTo("maintenance");
+                .isEqualTo(Planned.maintenance);
     }
 
     @Test
@@ -107,7 +108,7 @@ class PlannedTest {
     @Test
     void fromLogsAloneARebootIsWaitedForAnHour() {
         Story story = new Story().controller(0, REBOOT).controller(100, LOST);
-        assertThat(story.incident().getPlanned()).isEqualTo("reboot");
+        assertThat(story.incident().getPlanned()).isEqualTo(Planned.reboot);
 
         assertFaultFrom(story.start(4000, 9, "b1").incident(), 3700);
     }
@@ -122,7 +123,7 @@ class PlannedTest {
         Story story = new Story()
                 .says(poll(0, inService("a1")))
                 .says(poll(60, out("a1", "DOWN+DRAIN+REBOOT_ISSUED", "Reboot ASAP : reboot issued", 30)));
-        assertThat(story.incident().getPlanned()).isEqualTo("reboot");
+        assertThat(story.incident().getPlanned()).isEqualTo(Planned.reboot);
 
         story.says(poll(660, out("a1", "DOWN+DRAIN", "Reboot ASAP : reboot issued : reboot timed out", 630)));
 
@@ -132,7 +133,7 @@ class PlannedTest {
     @Test
     void aSilenceCoversItsNodesUntilItIsEnded() {
         Story story = new Story().noted(silence(0, "a[1-2]", 9000)).controller(100, LOST);
-        assertThat(story.incident().getPlanned()).isEqualTo("silenced");
+        assertThat(story.incident().getPlanned()).isEqualTo(Planned.silenced);
 
         assertFaultFrom(story.noted(endSilence(500, "a1")).incident(), 500);
     }
@@ -145,6 +146,6 @@ class PlannedTest {
 
         assertThat(story.incidents())
                 .hasSize(5)
-                .allMatch(each -> "silenced".equals(each.getPlanned()) && each.getSeverity() == Severity.info);
+                .allMatch(each -> each.getPlanned() == Planned.silenced && each.getSeverity() == Severity.info);
     }
 }

@@ -21,7 +21,7 @@ class ResumeProofTest {
     }
 
     private static void assertHeld(Incident incident, String by) {
-        assertThat(incident.getHeldBy()).isEqualTo(by);
+        assertThat(incident.getHeldBy()).hasToString(by);
         assertThat(incident.getOutage().getHeldByAdmin()).isTrue();
         assertThat(incident.getActions())
                 .extracting(Action::getKind)

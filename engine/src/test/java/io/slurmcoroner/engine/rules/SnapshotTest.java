@@ -17,6 +17,7 @@ import io.slurmcoroner.schemas.Confidence;
 import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
+import io.slurmcoroner.schemas.OutageState;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.Status;
@@ -42,7 +43,13 @@ class SnapshotTest {
         assertThat(incident.getSeverity()).isEqualTo(Severity.warning);
         assertThat(incident.getOldNews()).isFalse();
         assertThat(incident.getCurrent())
-                .isEqualTo(new Current("down", "Not responding", "root", Story.at(10), Story.at(60), "not_responding"));
+                .isEqualTo(new Current(
+                        OutageState.down,
+                        "Not responding",
+                        "root",
+                        Story.at(10),
+                        Story.at(60),
+                        ReasonClass.not_responding));
     }
 
     @Test

@@ -6,6 +6,7 @@ import io.slurmcoroner.respond.state.Attempt;
 import io.slurmcoroner.respond.state.Guard;
 import io.slurmcoroner.schemas.ActionKind;
 import io.slurmcoroner.schemas.Confidence;
+import io.slurmcoroner.schemas.HeldBy;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Status;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** Everything that stands between an incident and a command, in the order in which it is asked. */
 record Guards(CommandLimits limits, Latches latches, Attempts attempts, Predicate<Incident> acknowledged) {
     private static final Set<String> RETURNS_THE_NODE = Set.of(ActionKind.resume.name(), ActionKind.reboot.name());
-    private static final String NO_HOLDER_KNOWN = "unknown";
 
     /** The first guard that refuses, if any. */
     Optional<Guard> refusal(Incident incident, String action, int tries, Tick tick) {
@@ -40,7 +40,7 @@ record Guards(CommandLimits limits, Latches latches, Attempts attempts, Predicat
             case NO_CONTROLLER_EVIDENCE -> !incident.getControllerEvidence();
             case PLANNED -> incident.getPlanned() != null;
             case ACKNOWLEDGED -> acknowledged.test(incident);
-            case NO_PROOF -> RETURNS_THE_NODE.contains(action) && NO_HOLDER_KNOWN.equals(incident.getHeldBy());
+            case NO_PROOF -> RETURNS_THE_NODE.contains(action) && incident.getHeldBy() == HeldBy.unknown;
             case HELD_BY_ADMIN -> RETURNS_THE_NODE.contains(action) && isHeld(incident);
             case ALREADY_DONE -> attempts.ranForPredecessor(action, incident.getId());
             case STALE -> stale(incident, limits, tick);

@@ -56,7 +56,7 @@ public record IncidentFilter(Set<IncidentKind> kinds, Severity least, Set<Reason
                 Stream.of(Optional.ofNullable(incident.getMembers())
                         .map(Members::getReasonClass)
                         .orElse(ReasonClass.kill_failed));
-            case repeated_kills -> Stream.empty();
+            case repeated_kills, other -> Stream.empty();
         };
     }
 
@@ -64,9 +64,7 @@ public record IncidentFilter(Set<IncidentKind> kinds, Severity least, Set<Reason
     static Optional<ReasonClass> faultClassNow(Incident incident) {
         Current current = incident.getCurrent();
         return Arrays.stream(ReasonClass.values())
-                .filter(each -> each != ReasonClass.other
-                        && current != null
-                        && each.name().equals(current.getReasonClass()))
+                .filter(each -> each != ReasonClass.other && current != null && each == current.getReasonClass())
                 .findFirst();
     }
 }

@@ -4,6 +4,7 @@ import io.slurmcoroner.input.notes.OperatorNote.Verb;
 import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Note;
+import io.slurmcoroner.schemas.NoteKind;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -27,7 +28,7 @@ public final class IncidentNotes {
                 .map(at -> new Note(
                         at,
                         current.map(Current::getReasonBy).orElse("an administrator"),
-                        Verb.ACK.word(),
+                        NoteKind.ack,
                         "gave the node a reason of their own"));
     }
 
@@ -38,7 +39,7 @@ public final class IncidentNotes {
 
     private static Optional<Note> last(Verb verb, Incident incident) {
         return incident.getNotes().stream()
-                .filter(note -> note.getKind().equals(verb.word()))
+                .filter(note -> note.getKind().name().equals(verb.word()))
                 .reduce((first, second) -> second);
     }
 }

@@ -121,7 +121,7 @@ final class Pages {
         return switch (incident.getKind()) {
             case unkillable_step -> true;
             case node_outage -> IncidentFilter.classesOf(incident).anyMatch(ReasonClass.kill_failed::equals);
-            case stuck_completing, storm, repeated_kills -> false;
+            case stuck_completing, storm, repeated_kills, other -> false;
         };
     }
 

@@ -73,7 +73,7 @@ public record PageText(Optional<URI> liveView) {
         }
         if (current != null) {
             String by = current.getReasonBy() == null ? "" : ", set by " + current.getReasonBy();
-            return where + stateAndReason(current.getState(), current.getReason()) + by;
+            return where + stateAndReason(current.getState().name(), current.getReason()) + by;
         }
         return outage != null && outage.getOpen()
                 ? where + stateAndReason(outage.getState().name(), outage.getReason())

@@ -5,6 +5,7 @@ import io.slurmcoroner.respond.decide.IncidentTimes;
 import io.slurmcoroner.respond.decide.PlannedWork;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Note;
+import io.slurmcoroner.schemas.Planned;
 import io.slurmcoroner.schemas.PlannedTime;
 import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.Status;
@@ -131,7 +132,7 @@ final class PastRevisions {
         return open;
     }
 
-    private @Nullable String plannedAt(Instant at) {
+    private @Nullable Planned plannedAt(Instant at) {
         // A planned storm has no windows of its own.
         if (last.getFaultAt() == null && windows.isEmpty()) {
             return last.getPlanned();

@@ -11,6 +11,7 @@ import io.slurmcoroner.connectors.support.ResultRecords;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillSequence;
+import io.slurmcoroner.schemas.Planned;
 import io.slurmcoroner.schemas.PlannedTime;
 import io.slurmcoroner.schemas.ReasonClass;
 import java.time.Duration;
@@ -73,10 +74,10 @@ class DocumentsTest {
                 .setOutage(ResultRecords.outage("o", ReasonClass.not_responding, 10))
                 .setGpus(4)
                 .setPlannedTimes(List.of(
-                        new PlannedTime("maintenance", hour(-5), hour(3), null),
-                        new PlannedTime("silenced", hour(1), hour(2), null),
-                        new PlannedTime("silenced", hour(2), hour(4), null),
-                        new PlannedTime("reboot", hour(9), null, null)))
+                        new PlannedTime(Planned.maintenance, hour(-5), hour(3), null),
+                        new PlannedTime(Planned.silenced, hour(1), hour(2), null),
+                        new PlannedTime(Planned.silenced, hour(2), hour(4), null),
+                        new PlannedTime(Planned.reboot, hour(9), null, null)))
                 .build();
 
         JsonNode derived = parse(Documents.of(outage).json()).path("derived");

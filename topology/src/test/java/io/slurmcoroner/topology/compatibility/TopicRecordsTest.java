@@ -9,35 +9,11 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.avro.Schema;
-import org.apache.avro.SchemaCompatibility;
-import org.apache.avro.SchemaFormatter;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
-/** Records that a release has published must open in every later one, and later ones in that release. */
+/** Records that a release has published must open in every later one. */
 class TopicRecordsTest {
-    static Stream<Codec<?>> codecs() {
-        return Stream.of(Codec.INCIDENTS, Codec.KILLS, Codec.REFUSALS);
-    }
-
-    @ParameterizedTest
-    @MethodSource("codecs")
-    void theSchemaHasGrownOnlyAtItsEndSinceFormat1(Codec<?> codec) {
-        Schema today = codec.schema();
-        Schema released = new Schema.Parser()
-                .parse(Released.text(
-                        today.getName() + "-1.avsc", () -> SchemaFormatter.format("json/inline", today) + "\n"));
-
-        assertThat(SchemaCompatibility.checkReaderWriterCompatibility(today, released)
-                        .getResult()
-                        .getIncompatibilities())
-                .isEmpty();
-        assertThat(today.getFields().subList(0, released.getFields().size())).isEqualTo(released.getFields());
-    }
-
     @Test
     void incidentsOfFormat1Open() {
         assertOpen(

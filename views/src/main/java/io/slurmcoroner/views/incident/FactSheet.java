@@ -226,7 +226,7 @@ public final class FactSheet {
         }
         incident.getPlannedTimes().forEach(planned -> add("Planned", planned(planned)));
         if (incident.getPlannedTimes().isEmpty() && incident.getPlanned() != null) {
-            add("Planned", incident.getPlanned());
+            add("Planned", incident.getPlanned().name());
         }
     }
 

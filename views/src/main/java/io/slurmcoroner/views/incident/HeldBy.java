@@ -20,7 +20,7 @@ public enum HeldBy {
         if (incident.getOutage() == null || !incident.getOutage().getHeldByAdmin()) {
             return null;
         }
-        String who = incident.getHeldBy();
+        String who = incident.getHeldBy() == null ? null : incident.getHeldBy().name();
         if (who == null || who.equals("administrator")) {
             return ADMINISTRATOR;
         }

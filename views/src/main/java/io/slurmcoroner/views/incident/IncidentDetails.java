@@ -126,7 +126,7 @@ public record IncidentDetails(
     /** Such as {@code acknowledged by alice at 2026-03-05 10:20 UTC: on my way}. */
     public static String note(Note note, Times times) {
         String what = Map.of("ack", "acknowledged", "close", "closed", "note", "noted")
-                .getOrDefault(note.getKind(), note.getKind());
+                .getOrDefault(note.getKind().name(), note.getKind().name());
         return what + " by " + note.getBy() + " at " + times.minuteWithZone(note.getAt())
                 + (note.getText() == null || note.getText().isEmpty() ? "" : ": " + note.getText());
     }

@@ -8,7 +8,6 @@ import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.views.text.Times;
 import java.time.Instant;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,14 +45,11 @@ public record NodeReason(
                     false);
         }
         return new NodeReason(
-                capitals(current.getState()),
+                capitals(current.getState().name()),
                 current.getReason(),
                 current.getReasonBy(),
                 current.getSince() != null ? current.getSince() : current.getSeenAt(),
-                Stream.of(ReasonClass.values())
-                        .filter(known -> known.name().equals(current.getReasonClass()))
-                        .findFirst()
-                        .orElse(ReasonClass.other),
+                current.getReasonClass(),
                 true);
     }
 

@@ -3,6 +3,7 @@ package io.slurmcoroner.views.incident;
 import io.slurmcoroner.engine.text.ShellText;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Note;
+import io.slurmcoroner.schemas.NoteKind;
 import io.slurmcoroner.schemas.Status;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +38,7 @@ public final class OperatorCommands {
     /** The latest one. */
     public static Optional<Note> acknowledgement(Incident incident) {
         return incident.getNotes().stream()
-                .filter(note -> note.getKind().equals("ack"))
+                .filter(note -> note.getKind() == NoteKind.ack)
                 .reduce((earlier, later) -> later);
     }
 }

@@ -3,6 +3,7 @@ package io.slurmcoroner.views.model;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.Note;
+import io.slurmcoroner.schemas.NoteKind;
 import io.slurmcoroner.schemas.Outage;
 import io.slurmcoroner.schemas.RefusedCancel;
 import io.slurmcoroner.schemas.Status;
@@ -51,7 +52,7 @@ public final class Chronology {
             return null;
         }
         return incident.getNotes().stream()
-                .filter(note -> note.getKind().equals("close"))
+                .filter(note -> note.getKind() == NoteKind.close)
                 .map(Note::getAt)
                 .findFirst()
                 .orElse(null);

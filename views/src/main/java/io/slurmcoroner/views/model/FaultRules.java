@@ -13,7 +13,7 @@ public final class FaultRules {
     public static boolean isHang(Incident incident) {
         return switch (incident.getKind()) {
             case unkillable_step, stuck_completing -> true;
-            case node_outage, storm, repeated_kills -> false;
+            case node_outage, storm, repeated_kills, other -> false;
         };
     }
 

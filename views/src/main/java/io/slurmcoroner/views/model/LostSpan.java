@@ -65,10 +65,10 @@ public record LostSpan(
         Incident first = shared.carriers().get(0);
         for (PlannedTime planned : first.getPlannedTimes()) {
             Instant until = planned.getUntil() == null ? to : Times.earlier(planned.getUntil(), to);
-            booking.book(first, planned.getWhy(), true, Times.later(planned.getFrom(), from), until);
+            booking.book(first, planned.getWhy().name(), true, Times.later(planned.getFrom(), from), until);
         }
         if (first.getPlanned() != null && first.getPlannedTimes().isEmpty()) {
-            booking.book(first, first.getPlanned(), true, from, to);
+            booking.book(first, first.getPlanned().name(), true, from, to);
         }
         booking.book(first, Terms.of(shared.outage().getReasonClass()), false, from, to);
     }

@@ -15,7 +15,7 @@ public record NodeId(String cluster, String name) implements Comparable<NodeId> 
         boolean ofOneNode = switch (incident.getKind()) {
             case unkillable_step, stuck_completing, node_outage ->
                 !incident.getNodes().isEmpty();
-            case storm, repeated_kills -> false;
+            case storm, repeated_kills, other -> false;
         };
         return ofOneNode ? new NodeId(incident.getCluster(), incident.getNodes().get(0)) : null;
     }

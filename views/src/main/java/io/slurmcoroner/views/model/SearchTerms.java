@@ -66,7 +66,7 @@ public record SearchTerms(String names, String words) {
     private static Stream<String> texts(Incident incident) {
         Job job = incident.getJob();
         return Stream.of(
-                        Stream.of(incident.getSummary(), incident.getPlanned()),
+                        Stream.of(incident.getSummary(), Objects.toString(incident.getPlanned(), null)),
                         Stream.ofNullable(job)
                                 .flatMap(it -> Stream.of(it.getName(), it.getAccount(), it.getPartition())),
                         Stream.ofNullable(incident.getOutage()).map(Outage::getReason),

@@ -105,7 +105,7 @@ public record OutGroup(
         ReasonClass reasonClass = out.reason().reasonClass();
         String cause = Terms.of(reasonClass);
         if (lead.getPlanned() != null) {
-            return single(lead, out, Section.PLANNED, lead.getPlanned(), "planned work: do not resume", null);
+            return single(lead, out, Section.PLANNED, lead.getPlanned().name(), "planned work: do not resume", null);
         }
         HeldBy held = HeldBy.of(lead);
         if (held == null) {

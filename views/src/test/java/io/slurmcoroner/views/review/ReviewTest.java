@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
+import io.slurmcoroner.schemas.Planned;
 import io.slurmcoroner.schemas.PlannedTime;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.views.model.TimeRange;
@@ -71,8 +72,8 @@ class ReviewTest {
         Incident down = Examples.fault("gpu1", ReasonClass.not_responding, KILLED, hours(8));
         down.setGpus(4);
         down.setPlannedTimes(List.of(
-                new PlannedTime("maintenance", hours(-9), hours(2), "maint"),
-                new PlannedTime("silenced", hours(1), hours(3), "bob")));
+                new PlannedTime(Planned.maintenance, hours(-9), hours(2), "maint"),
+                new PlannedTime(Planned.silenced, hours(1), hours(3), "bob")));
 
         LostTime lost = lost(down, Examples.drain("cn01", "fan", KILLED, hours(1)));
 
@@ -112,7 +113,7 @@ class ReviewTest {
     void neitherAStormNorPlannedWorkMakesARepeatOffenderAndWhatNoLineNamesIsUnknown() {
         List<Incident> all = new ArrayList<>(Examples.storm(3));
         Incident planned = Examples.fault("n1", ReasonClass.not_responding, hours(7), hours(8));
-        planned.setPlanned("reboot");
+        planned.setPlanned(Planned.reboot);
         all.addAll(List.of(
                 planned,
                 Examples.hang("n1", 1, hours(5)),

@@ -9,6 +9,9 @@ import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Note;
+import io.slurmcoroner.schemas.NoteKind;
+import io.slurmcoroner.schemas.OutageState;
+import io.slurmcoroner.schemas.Planned;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.views.model.RecordFilter;
@@ -33,7 +36,7 @@ class ClusterStatusTest {
     @Test
     void faultsComeFirstAndNoNodeThatMustNotBeResumedIsInAListWithoutAWarning() {
         Incident planned = Examples.drain("m1", "firmware", KILLED, null);
-        planned.setPlanned("maintenance");
+        planned.setPlanned(Planned.maintenance);
         List<Incident> all = new ArrayList<>(Examples.storm(3));
         all.addAll(List.of(
                 planned,
@@ -62,7 +65,8 @@ class ClusterStatusTest {
     void aNodeStandsUnderItsPresentReasonWithWhoSetItAndWhen() {
         Incident lost =
                 Examples.held(Examples.fault("gpu2", ReasonClass.not_responding, KILLED, null), "administrator");
-        lost.setCurrent(new Current("down", "RMA 77 DO NOT RESUME", "root", hours(6), hours(6), "other"));
+        lost.setCurrent(
+                new Current(OutageState.down, "RMA 77 DO NOT RESUME", "root", hours(6), hours(6), ReasonClass.other));
 
         assertThat(Examples.printed(layout -> new StatusText(layout, Times.UTC).print(of(lost))))
                 .containsSubsequence(
@@ -95,7 +99,7 @@ class ClusterStatusTest {
     void aRetiredNodeThatAnOperatorClosedIsNoLongerOut() {
         Incident retired = Examples.drain("cn01", "scrapped", KILLED, null);
         retired.setStatus(Status.resolved);
-        retired.setNotes(List.of(new Note(hours(2), "bob", "close", null)));
+        retired.setNotes(List.of(new Note(hours(2), "bob", NoteKind.close, null)));
 
         assertThat(of(retired).headline()).isEqualTo("No node is known to be out where the logs end");
         assertThat(node("cn01", retired)).contains("2 h lost", "closed by bob");
@@ -104,7 +108,7 @@ class ClusterStatusTest {
     @Test
     void aNodeHasWhatSpeaksForAndAgainstAResumeAndItsPast() {
         Incident earlier = Examples.drain("cn01", "fan", hours(-48), hours(-46));
-        earlier.setNotes(List.of(new Note(hours(-47), "bob", "note", "fan swapped")));
+        earlier.setNotes(List.of(new Note(hours(-47), "bob", NoteKind.note, "fan swapped")));
         Incident hang = Examples.hang("cn01", 4101, KILLED);
 
         assertThat(node("cn01", earlier, hang))

@@ -7,6 +7,7 @@ import io.slurmcoroner.schemas.ActionKind;
 import io.slurmcoroner.schemas.Cause;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Confidence;
+import io.slurmcoroner.schemas.HeldBy;
 import io.slurmcoroner.schemas.Hint;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
@@ -141,7 +142,7 @@ public final class Examples {
     /** The incident after somebody, as in {@code held_by}, has come to hold its node. */
     public static Incident held(Incident incident, String by) {
         incident.getOutage().setHeldByAdmin(true);
-        incident.setHeldBy(by);
+        incident.setHeldBy(by == null ? null : HeldBy.valueOf(by));
         return incident;
     }
 

@@ -10,6 +10,9 @@ import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillSequence;
 import io.slurmcoroner.schemas.Note;
+import io.slurmcoroner.schemas.NoteKind;
+import io.slurmcoroner.schemas.OutageState;
+import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.TimelineEntry;
 import io.slurmcoroner.schemas.Timeouts;
 import io.slurmcoroner.views.incident.LogRow;
@@ -142,8 +145,9 @@ class IncidentTextTest {
         Incident hang = Examples.held(Examples.hang("cn01", 4101, KILLED), "unknown");
         hang.getJob().setUserName("alice");
         hang.setRequestedBy("alice");
-        hang.setCurrent(new Current("down", "RMA 7", "bob", Examples.hours(1), Examples.hours(1), "other"));
-        hang.setNotes(List.of(new Note(Examples.hours(2), "carol", "ack", "on my way")));
+        hang.setCurrent(
+                new Current(OutageState.down, "RMA 7", "bob", Examples.hours(1), Examples.hours(1), ReasonClass.other));
+        hang.setNotes(List.of(new Note(Examples.hours(2), "carol", NoteKind.ack, "on my way")));
 
         assertThat(print(hang))
                 .contains(

@@ -11,6 +11,7 @@ import io.slurmcoroner.input.summary.LoggedPeriod;
 import io.slurmcoroner.input.summary.UnreadFile;
 import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.OutageState;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.views.live.LiveOptions;
 import io.slurmcoroner.views.live.LiveServer;
@@ -112,7 +113,8 @@ class WebViewTest {
     @Test
     void onlyNodesAgainstWhichNothingIsKnownCanBeCopiedAndEachHasItsPresentReason() throws IOException {
         Incident held = Examples.held(Examples.drain("gpu001", "investigating", KILLED, null), "administrator");
-        held.setCurrent(new Current("down", "RMA 1234 DO NOT RESUME", null, hours(6), hours(6), "other"));
+        held.setCurrent(
+                new Current(OutageState.down, "RMA 1234 DO NOT RESUME", null, hours(6), hours(6), ReasonClass.other));
         List<Incident> all = new ArrayList<>(Examples.storm(3));
         all.addAll(List.of(held, Examples.hang("cn01", 1, KILLED), Examples.hang("cn02", 2, KILLED)));
 

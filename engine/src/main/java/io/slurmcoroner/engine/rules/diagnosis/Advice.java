@@ -39,6 +39,7 @@ public final class Advice {
                 case node_outage -> advice.outage();
                 case storm -> advice.storm();
                 case repeated_kills -> advice.repeatedKills();
+                case other -> {}
             }
         }
         return advice.actions;
@@ -156,7 +157,7 @@ public final class Advice {
     private void outage() {
         ReasonClass opened = incident.getOutage().getReasonClass();
         ReasonClass reason = opened == ReasonClass.other && incident.getCurrent() != null
-                ? ReasonClass.valueOf(incident.getCurrent().getReasonClass())
+                ? incident.getCurrent().getReasonClass()
                 : opened;
         boolean gres = String.valueOf(incident.getOutage().getReason()).contains("gres");
         String look = switch (reason) {
@@ -290,7 +291,7 @@ public final class Advice {
     private boolean isHeldBy(Holder holder) {
         return incident.getOutage() != null
                 && incident.getOutage().getOpen()
-                && holder.word().equals(incident.getHeldBy());
+                && holder.inRecord() == incident.getHeldBy();
     }
 
     private boolean isRepeatOffender() {

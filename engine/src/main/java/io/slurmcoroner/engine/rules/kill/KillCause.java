@@ -38,6 +38,19 @@ public record KillCause(
         return line != null && line.is(Kind.KILL_REQUESTED) ? line.message().uid() : null;
     }
 
+    /** The node that the line names as the one that failed. */
+    public @Nullable String failedNode() {
+        return line == null
+                ? null
+                : switch (line.kind()) {
+                    case JOB_KILLED_NODE_FAILURE,
+                            STEP_KILLED_NODE_FAILURE,
+                            JOB_REQUEUED_NODE_FAILURE,
+                            CLIENT_NODE_FAILED -> line.message().nodes();
+                    default -> null;
+                };
+    }
+
     public static KillCause of(Run run, Rules rules) {
         List<Fact> lines = run.allLines();
         Fact told = Evidence.first(lines, Kind.STEP_CANCEL_DETAIL);

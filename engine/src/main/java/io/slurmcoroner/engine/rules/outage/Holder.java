@@ -1,5 +1,6 @@
 package io.slurmcoroner.engine.rules.outage;
 
+import io.slurmcoroner.schemas.HeldBy;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +16,7 @@ public enum Holder {
         return one != null && one.compareTo(other) > 0 ? one : other;
     }
 
-    /** As it stands in records. */
-    public String word() {
-        return name().toLowerCase(Locale.ROOT);
+    public HeldBy inRecord() {
+        return HeldBy.valueOf(name().toLowerCase(Locale.ROOT));
     }
 }

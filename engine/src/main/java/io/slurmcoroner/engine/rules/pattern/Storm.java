@@ -2,6 +2,7 @@ package io.slurmcoroner.engine.rules.pattern;
 
 import io.slurmcoroner.engine.rules.kill.JobRun;
 import io.slurmcoroner.schemas.Cause;
+import io.slurmcoroner.schemas.Planned;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Scope;
 import io.slurmcoroner.schemas.Severity;
@@ -62,11 +63,11 @@ public record Storm(String id, @Nullable ReasonClass reasonClass, List<Member> m
     }
 
     /** Why it is expected, if all of it that is still open is. */
-    public @Nullable String planned() {
+    public @Nullable Planned planned() {
         List<Member> open = members.stream().filter(Member::open).toList();
         return open.isEmpty() || open.stream().anyMatch(member -> member.planned() == null)
                 ? null
-                : open.get(0).planned();
+                : Planned.valueOf(open.get(0).planned());
     }
 
     public Severity severity() {

@@ -1,5 +1,6 @@
 package io.slurmcoroner.engine.rules.planned;
 
+import io.slurmcoroner.schemas.Planned;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -17,9 +18,8 @@ public record Window(
         REBOOT,
         SILENCED;
 
-        /** As it stands in records. */
-        public String word() {
-            return name().toLowerCase(Locale.ROOT);
+        public Planned inRecord() {
+            return Planned.valueOf(name().toLowerCase(Locale.ROOT));
         }
     }
 
