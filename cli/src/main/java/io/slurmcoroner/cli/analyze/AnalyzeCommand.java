@@ -16,7 +16,6 @@ import io.slurmcoroner.views.model.FileSource;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
 import io.slurmcoroner.views.model.RecordSource;
-import io.slurmcoroner.views.model.TimeRange;
 import io.slurmcoroner.views.terminal.ErrorText;
 import io.slurmcoroner.views.terminal.IncidentText;
 import io.slurmcoroner.views.terminal.TerminalLayout;
@@ -117,13 +116,14 @@ public final class AnalyzeCommand implements Callable<Integer> {
                         files.findings().kills().stream()
                                 .filter(filter::matches)
                                 .toList());
-        SavedView.write(model, TimeRange.ALWAYS, ViewSettings.calendar(settings), Instant.now(), out);
+        SavedView.write(model, filter.period(), Instant.now(), out);
     }
 
     private void printText(FileAnalysis.Result files, RecordFilter filter, Settings settings, TerminalLayout layout) {
         Times times = ViewSettings.times(settings);
         IncidentText text = new IncidentText(layout, times, ViewSettings.timeouts(settings));
-        Coverage coverage = new FileSource(files.input()).coverage(Map.of(), times);
+        Coverage coverage =
+                new FileSource(files.input()).coverage(Map.of(), times).of(filter.period(), times);
         if (kills) {
             files.findings().kills().stream().filter(filter::matches).forEach(text::print);
         } else {

@@ -148,7 +148,7 @@ public final class DemoCommand implements Callable<Integer> {
     }
 
     private static void serve(ReadModel model, Settings settings, BooleanSupplier stop, PrintWriter err) {
-        try (LiveServer unused = LiveView.serve(model, settings, err)) {
+        try (LiveServer unused = LiveView.serve(model, settings, null, err)) {
             while (!stop.getAsBoolean()) {
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
             }
@@ -166,9 +166,7 @@ public final class DemoCommand implements Callable<Integer> {
                     System.getProperty("java.io.tmpdir"),
                     "coroner-demo-" + ProcessHandle.current().pid() + ".html");
         }
-        ReportCommand.save(
-                page,
-                out -> SavedView.write(model, TimeRange.ALWAYS, ViewSettings.calendar(settings), Instant.now(), out));
+        ReportCommand.save(page, out -> SavedView.write(model, TimeRange.ALWAYS, Instant.now(), out));
         err.println("The same as a page: " + page);
     }
 

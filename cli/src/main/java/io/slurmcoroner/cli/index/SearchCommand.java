@@ -122,8 +122,8 @@ public final class SearchCommand implements Callable<Integer> {
         search.anyOf("slurm.outage.reason_class", filter.classes());
         search.anyOf("slurm.explanations.code", filter.explanations());
         Optional.ofNullable(filter.planned()).ifPresent(planned -> search.has("slurm.planned", planned));
-        Optional.ofNullable(filter.began().since()).ifPresent(search::since);
-        Optional.ofNullable(filter.began().until()).ifPresent(search::before);
+        Optional.ofNullable(filter.period().since()).ifPresent(search::since);
+        Optional.ofNullable(filter.period().until()).ifPresent(search::before);
         // The setting names the cluster of unlabelled lines, and must not hide the others.
         if (shared.overrides("cluster")) {
             search.anyOf("slurm.cluster", List.of(settings.get(RuleSettings.CLUSTER)));

@@ -72,11 +72,14 @@ public final class FilterOptions {
     @Nullable
     Boolean planned;
 
-    @Option(names = "--since", paramLabel = "TIME", description = "Began at or after: " + TimeOption.FORMS + ".")
+    @Option(
+            names = "--since",
+            paramLabel = "TIME",
+            description = "Only what went on at or after: " + TimeOption.FORMS + ".")
     @Nullable
     String since;
 
-    @Option(names = "--until", paramLabel = "TIME", description = "Began before. " + TimeOption.UNTIL)
+    @Option(names = "--until", paramLabel = "TIME", description = "Only what began before. " + TimeOption.UNTIL)
     @Nullable
     String until;
 
@@ -105,12 +108,14 @@ public final class FilterOptions {
                 Set.copyOf(classes),
                 Set.copyOf(explanations),
                 planned,
+                null,
+                false,
                 range(since, until, settings));
     }
 
     /** The values of {@code --since} and {@code --until}. */
     public static TimeRange range(@Nullable String since, @Nullable String until, Settings settings) {
-        ZoneId zone = ViewSettings.calendar(settings);
+        ZoneId zone = ViewSettings.times(settings).zone();
         Instant now = Instant.now();
         return new TimeRange(
                 since == null ? null : TimeOption.parse("--since", since, zone, now),

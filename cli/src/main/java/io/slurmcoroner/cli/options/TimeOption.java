@@ -2,6 +2,7 @@ package io.slurmcoroner.cli.options;
 
 import io.slurmcoroner.cli.settings.Setting;
 import io.slurmcoroner.input.Failure;
+import io.slurmcoroner.views.text.Times;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -11,6 +12,7 @@ import java.time.ZonedDateTime;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The value of {@code --since} or {@code --until}: an age, a month, a day, or a time with or without a zone. A month or
@@ -55,7 +57,17 @@ public final class TimeOption {
                     Integer.parseInt(date.group("year")),
                     Integer.parseInt(date.group("month")),
                     date.group("day") == null ? 1 : Integer.parseInt(date.group("day")));
-            return on(day, date, date.group("zone") == null ? now.getZone() : Setting.zone(date.group("zone")));
+            ZonedDateTime shown = on(day, date, now.getZone());
+            String zone = date.group("zone");
+            // The output names its zone as CEST or PST, which tells also the two hours apart that autumn repeats.
+            return zone == null
+                    ? shown
+                    : Stream.of(shown, shown.withLaterOffsetAtOverlap())
+                            .filter(each -> new Times(now.getZone())
+                                    .zoneAt(each.toInstant())
+                                    .equalsIgnoreCase(zone))
+                            .findFirst()
+                            .orElseGet(() -> on(day, date, Setting.zone(zone)));
         }
         if (!text.isEmpty() && near.matches()) {
             return on(now.toLocalDate().minusDays("yesterday".equals(near.group("day")) ? 1 : 0), near, now.getZone());

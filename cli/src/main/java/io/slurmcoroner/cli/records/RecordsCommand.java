@@ -65,11 +65,11 @@ public abstract class RecordsCommand implements Callable<Integer> {
     protected ReadModel read(List<Path> paths, boolean withKills) {
         Settings settings = options.settings();
         if (!paths.isEmpty()) {
-            FileAnalysis.Result result = FileAnalysis.of(paths, options, err());
+            FileAnalysis.Result result = withKills
+                    ? FileAnalysis.of(paths, options, err())
+                    : FileAnalysis.ofIncidents(paths, options, err());
             return modelOf(result, settings)
-                    .with(
-                            result.findings().incidents(),
-                            withKills ? result.findings().kills() : List.of());
+                    .with(result.findings().incidents(), result.findings().kills());
         }
         TopicRecords topics = TopicRecords.of(settings, err()).reached();
         FeedState feed = topics.feedNow();

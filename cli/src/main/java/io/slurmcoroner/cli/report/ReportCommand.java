@@ -5,7 +5,6 @@ import io.slurmcoroner.cli.options.FilterOptions;
 import io.slurmcoroner.cli.options.TimeOption;
 import io.slurmcoroner.cli.records.RecordsCommand;
 import io.slurmcoroner.cli.settings.Settings;
-import io.slurmcoroner.cli.settings.ViewSettings;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
@@ -26,7 +25,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -80,23 +78,22 @@ public final class ReportCommand extends RecordsCommand {
     public Integer call() {
         Settings settings = options.settings();
         TimeRange period = FilterOptions.range(since, until, settings);
-        ZoneId calendar = ViewSettings.calendar(settings);
-        ReadModel model = read(paths, format != ReportFormat.CSV);
+
+        ReadModel model = read(paths, format != ReportFormat.CSV || paths.isEmpty());
         Path file = output == null && format == ReportFormat.HTML && ColourOption.outputIsTerminal()
                 ? DEFAULT_PAGE
                 : output;
         Consumer<PrintWriter> content = switch (format) {
-            case HTML -> out -> SavedView.write(model, period, calendar, Instant.now(), out);
+            case HTML -> out -> SavedView.write(model, period, Instant.now(), out);
             case TEXT ->
                 out -> new ReviewText(new TerminalLayout(out, file == null && colour.enabled()), model.times())
-                        .print(Review.of(model, period, calendar), ClusterStatus.of(model, RecordFilter.NONE));
-            case JSON -> out -> out.println(ViewJson.forPrograms(Review.of(model, period, calendar)));
+                        .print(Review.of(model, period), ClusterStatus.of(model, RecordFilter.NONE));
+            case JSON -> out -> out.println(ViewJson.forPrograms(Review.of(model, period)));
             case CSV ->
                 out -> {
                     IncidentCsv.write(model, period, out);
                     // A table has no place for what could not be seen.
-                    new TerminalLayout(err(), false)
-                            .coverage(Review.of(model, period, calendar).coverage());
+                    new TerminalLayout(err(), false).coverage(model.coverage(period));
                 };
         };
         if (file == null) {

@@ -17,7 +17,6 @@ import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.text.Notices;
 import java.io.PrintWriter;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -40,12 +39,13 @@ public final class LiveView implements AutoCloseable {
         model = topics.model(
                 watch::state,
                 () -> unread.stream().flatMap(gap -> gap.get().stream()).toList());
-        incidents = new TopicFollower<>(topics.incidents(), model.incidents()::put, model.incidents()::remove);
-        kills = new TopicFollower<>(topics.kills(), model.kills()::put, model.kills()::remove);
+        incidents = new TopicFollower<>(
+                topics.incidents(), model.incidents()::put, model.incidents()::remove, model.incidents()::clear);
+        kills = new TopicFollower<>(topics.kills(), model.kills()::put, model.kills()::remove, model.kills()::clear);
         unread.add(() -> incidents.problem().map(problem -> new Coverage.Gap(true, problem)));
         unread.add(() -> kills.problem().map(problem -> new Coverage.Gap(false, problem)));
         try {
-            server = serve(model, settings, err);
+            server = serve(model, settings, java.util.UUID.randomUUID().toString(), err);
         } catch (Failure e) {
             closeReaders();
             throw e;
@@ -73,18 +73,22 @@ public final class LiveView implements AutoCloseable {
         }
     }
 
-    /** Serves a model as it is, and prints the address. */
-    public static LiveServer serve(ReadModel model, Settings settings, PrintWriter err) {
-        ZoneId calendar = ViewSettings.calendar(settings);
+    /**
+     * Serves a model as it is, and prints the address.
+     *
+     * @param token null only where the model holds nothing private
+     */
+    public static LiveServer serve(ReadModel model, Settings settings, @Nullable String token, PrintWriter err) {
         LiveOptions options = new LiveOptions(
                 settings.get(ViewSettings.LISTEN)
                         .orElseThrow(() -> settings.refusal(ViewSettings.LISTEN, "the live view needs a HOST:PORT")),
                 settings.find(ViewSettings.HOSTS).orElse(Set.of()),
-                calendar,
-                (parameter, text) -> TimeOption.parse(parameter, text, calendar, Instant.now()),
+                token,
+                (parameter, text) ->
+                        TimeOption.parse(parameter, text, model.times().zone(), Instant.now()),
                 LiveOptions.PATIENCE);
         LiveServer server = new LiveServer(model, options);
-        err.println("Live view: " + server.url());
+        err.println("Live view: " + server.link());
         err.flush();
         return server;
     }

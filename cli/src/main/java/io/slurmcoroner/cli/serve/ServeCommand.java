@@ -11,7 +11,9 @@ import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.text.Notices;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -42,7 +44,8 @@ public final class ServeCommand extends RecordsCommand {
         } else {
             ReadModel model = read(paths, true);
             BooleanSupplier stop = Shutdown.watch();
-            try (LiveServer unused = LiveView.serve(model, settings, err())) {
+            try (LiveServer unused =
+                    LiveView.serve(model, settings, java.util.UUID.randomUUID().toString(), err())) {
                 tellOfGaps(model, stop);
             }
         }
@@ -52,12 +55,14 @@ public final class ServeCommand extends RecordsCommand {
 
     /** Until it is stopped. Whoever started it may be looking at this terminal, and not at the page. */
     private void tellOfGaps(ReadModel model, BooleanSupplier stop) {
-        List<Coverage.Gap> told = List.of();
+        Set<String> told = Set.of();
         while (!stop.getAsBoolean()) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(250));
-            List<Coverage.Gap> gaps = model.coverage().gaps();
-            for (Coverage.Gap gap : gaps) {
-                if (gap.serious() && !told.contains(gap)) {
+            Set<String> gaps = new HashSet<>();
+            for (Coverage.Gap gap : model.coverage().gaps()) {
+                // That a count has changed is no news.
+                String wording = gap.text().replaceAll("(?<= )[\\d,]+(?= )", "");
+                if (gap.serious() && gaps.add(wording) && !told.contains(wording)) {
                     Notices.print(err(), gap.text());
                 }
             }

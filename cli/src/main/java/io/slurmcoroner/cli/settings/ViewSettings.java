@@ -37,13 +37,6 @@ public final class ViewSettings {
         return settings.find(DISPLAY_TIMEZONE).map(Times::new).orElse(Times.UTC);
     }
 
-    /** The zone of a time that someone types: the one that they chose to read, else that of the logs. */
-    public static ZoneId calendar(Settings settings) {
-        return settings.find(DISPLAY_TIMEZONE)
-                .or(() -> settings.find(RuleSettings.TIMEZONE, settings.get(RuleSettings.CLUSTER)))
-                .orElseThrow();
-    }
-
     /** By cluster, for records of 0.1.0, which do not hold the timeouts by which they were judged. */
     public static Function<String, Timeouts> timeouts(Settings settings) {
         return settings.byCluster(cluster -> new Timeouts(

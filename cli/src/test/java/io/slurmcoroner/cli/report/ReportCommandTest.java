@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -125,5 +126,36 @@ class ReportCommandTest {
         assertThat(List.of(time.exitCode(), file.exitCode())).containsOnly(2);
         assertThat(time.err()).contains("bad value for --since");
         assertThat(file.err()).contains("cannot write", "missing/page.html");
+    }
+
+    @Test
+    void aMonthWithNoControllerLinesIsNotCoveredAndItsGapIsNamed() throws IOException {
+        Files.writeString(
+                log,
+                "[2026-05-02T10:00:00.000] error: Nodes cn09 not responding, setting DOWN\n",
+                StandardOpenOption.APPEND);
+        Object[] april = {"report", log, "--timezone=UTC", "--since=2026-04", "--until=2026-05", "--format=text"};
+
+        assertThat(Coroner.run(april).out())
+                .startsWith("Cannot tell what this period cost: it is not covered")
+                .doesNotContain("node-hours");
+        april[5] = "--format=json";
+        assertThat(Coroner.run(april).out()).contains("\"covered\":\"none\"", "\"hangs\":null", "\"lost_time\":null");
+        for (String command : List.of("report", "status", "analyze")) {
+            assertThat(Coroner.run(command, log, "--timezone=UTC", "--format=text")
+                            .out())
+                    .contains("2026-03-05 14:00 to 2026-05-02 10:00 UTC is not covered");
+        }
+    }
+
+    @Test
+    void aFilterOnTimeKeepsWhatOverlapsAndIsReadInTheZoneThatIsShown() {
+        Object[] call = {
+            "analyze", log, "--timezone=America/Los_Angeles", "--since=2026-03-05 21:30", "--until=2026-03-05 22:30"
+        };
+
+        assertThat(Coroner.run(call).out()).contains("until 22:00:00", "2 incidents");
+        call[3] = "--since=2026-03-05 22:00:01 UTC";
+        assertThat(Coroner.run(call).out()).contains("1 incident").doesNotContain("cn02");
     }
 }

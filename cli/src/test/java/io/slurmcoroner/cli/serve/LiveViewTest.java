@@ -2,6 +2,7 @@ package io.slurmcoroner.cli.serve;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.awaitility.Awaitility.await;
 
 import io.slurmcoroner.cli.support.HandFilledTopics;
 import io.slurmcoroner.cli.support.Serving;
@@ -15,6 +16,7 @@ import io.slurmcoroner.views.support.Browser;
 import io.slurmcoroner.views.support.Examples;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +61,7 @@ class LiveViewTest {
         try (HandFilledTopics topics = new HandFilledTopics(folder);
                 Serving serving = new Serving("--config", topics.settings())) {
             IntStream.range(10, 34).forEach(i -> topics.publish(Examples.hang("cn" + i, i, now.minusSeconds(60L * i))));
-            browser.open(serving.url() + "#/incidents", 1280, "light");
+            browser.open(serving.link() + "#/incidents", 1280, "light");
             browser.awaitText("h1", "24 incidents");
             browser.awaitText("#alarms", "The service is not running");
             String read = "[data-key=hang-cn25-25]";
@@ -78,7 +80,7 @@ class LiveViewTest {
             assertThat(browser.texts("img")).isEmpty();
             assertThat(browser.requests())
                     .allMatch(address -> address.startsWith(serving.url()))
-                    .containsOnlyOnce(serving.url());
+                    .containsOnlyOnce(serving.link());
 
             browser.open(serving.url() + "#/incident/lab%3Agpu1%3Aoutage%3A1", 1280, "light");
             browser.awaitText(".respond", "coroner ack lab:gpu1:outage:1");
@@ -99,7 +101,7 @@ class LiveViewTest {
         try (HandFilledTopics topics = new HandFilledTopics(kafka, folder)) {
             try (Serving serving = new Serving("--config", topics.settings())) {
                 topics.publish(Examples.hang("cn01", 4101, Instant.now().minusSeconds(600)));
-                browser.open(serving.url(), 1280, "light");
+                browser.open(serving.link(), 1280, "light");
                 browser.awaitText(".line", "cn01");
 
                 broker.close();
@@ -117,5 +119,32 @@ class LiveViewTest {
         } finally {
             broker.close();
         }
+    }
+
+    @Test
+    void whenKafkaComesBackEmptyItStartsAfresh() throws Exception {
+        int port = EmbeddedBroker.freePort(0);
+        Kafka kafka = new Kafka("127.0.0.1:" + port, Map.of(), new Topics("slurm"));
+        EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("broker"), port);
+        try (HandFilledTopics topics = new HandFilledTopics(kafka, folder);
+                Serving serving = new Serving("--config", topics.settings())) {
+            topics.publish(Examples.hang("cn01", 4101, Instant.now()));
+            awaitNodesOut(serving, "cn01");
+
+            broker.close();
+            broker = EmbeddedBroker.start(folder.resolve("empty"), port);
+            try (HandFilledTopics fresh = new HandFilledTopics(kafka, folder)) {
+                fresh.publish(Examples.hang("cn02", 4102, Instant.now()));
+                awaitNodesOut(serving, "cn02");
+            }
+        } finally {
+            broker.close();
+        }
+    }
+
+    private static void awaitNodesOut(Serving serving, String nodes) {
+        await().atMost(Duration.ofMinutes(2))
+                .untilAsserted(() -> assertThat(serving.get("api/v1/status").findValuesAsText("hostlist"))
+                        .containsExactly(nodes));
     }
 }

@@ -108,24 +108,24 @@ class AgreementTest {
                 .as("the saved page")
                 .isEqualTo(expected);
         try (Serving serving = new Serving((Object[]) source)) {
-            String api = serving.url() + "api/v1/";
+            String api = "api/v1/";
             await().atMost(Child.PATIENCE)
                     .untilAsserted(() -> assertThat(ofJson(
-                                    Serving.json(api + "status"),
-                                    Serving.json(api + "incidents")
+                                    serving.get(api + "status"),
+                                    serving.get(api + "incidents")
                                             .get("incidents")
                                             .valueStream(),
-                                    Serving.json(api + "review")))
+                                    serving.get(api + "review")))
                             .as("the API")
                             .isEqualTo(expected));
-            String page = serving.url() + "page/";
+            String page = "page/";
             assertThat(ofPage(
-                            Serving.json(page + "out").get("view"),
-                            Serving.json(page + "list?rows=25")
+                            serving.get(page + "out").get("view"),
+                            serving.get(page + "list?rows=25")
                                     .at("/view/rows")
                                     .valueStream()
                                     .toList(),
-                            Serving.json(page + "review").get("view")))
+                            serving.get(page + "review").get("view")))
                     .as("the live page")
                     .isEqualTo(expected);
         }

@@ -1,12 +1,23 @@
 package io.slurmcoroner.cli.status;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import io.slurmcoroner.cli.settings.KafkaSettings;
+import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.support.Coroner;
 import io.slurmcoroner.cli.support.HandFilledTopics;
+import io.slurmcoroner.connectors.kafka.Kafka;
+import io.slurmcoroner.connectors.support.TestBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -87,5 +98,33 @@ class StatusCommandTest {
         assertThat(Coroner.run("status", "--timezone=UTC", undated).out())
                 .containsPattern("10:17 +\"Kill task failed\"");
         assertThat(Coroner.run("status", "--timezone=UTC", dated).out()).contains("10:17  out 5 h");
+    }
+
+    @Test
+    @Tag("server")
+    void aServiceThatIsBehindIsNoAllClear(@TempDir Path folder) throws Exception {
+        Kafka kafka = TestBroker.fresh();
+        String logs = kafka.topics().logs();
+        try (HandFilledTopics topics = new HandFilledTopics(kafka, folder);
+                Admin admin = kafka.admin();
+                var shipper = kafka.producer(Map.of());
+                var service = kafka.consumer(Map.of(
+                        "group.id",
+                        Settings.load(topics.settings(), Map.of(), Map.of()).get(KafkaSettings.APPLICATION_ID)))) {
+            admin.createTopics(List.of(new NewTopic(logs, 1, (short) 1))).all().get();
+            for (int i = 0; i < 2000; i++) {
+                var unused = shipper.send(new ProducerRecord<>(logs, new byte[] {'x'}));
+            }
+            shipper.flush();
+            service.subscribe(List.of(logs));
+            await().pollInSameThread()
+                    .atMost(Duration.ofMinutes(1))
+                    .until(() -> !service.poll(Duration.ofMillis(100)).isEmpty());
+
+            Coroner.Result result = Coroner.run("status", "--exit-code", "--config", topics.settings());
+
+            assertThat(result.exitCode()).isEqualTo(4);
+            assertThat(result.out()).startsWith("Cannot tell").contains("The service is 2,000 records behind");
+        }
     }
 }

@@ -39,8 +39,22 @@ public final class Serving implements AutoCloseable {
         return ADDRESS.matcher(output).results().findFirst().orElseThrow().group(1);
     }
 
+    /** Without the token. */
     public String url() {
+        return url.replaceFirst("\\?.*", "");
+    }
+
+    /** The address that was printed. */
+    public String link() {
         return url;
+    }
+
+    /** What this path answers to the holder of the token. */
+    public JsonNode get(String path) throws IOException {
+        return json(url()
+                + path
+                + (path.contains("?") ? "&" : "?")
+                + URI.create(url).getRawQuery());
     }
 
     public static JsonNode json(String address) throws IOException {

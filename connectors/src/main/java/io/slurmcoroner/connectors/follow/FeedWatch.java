@@ -5,14 +5,20 @@ import io.slurmcoroner.engine.feed.FeedState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.DescribeConsumerGroupsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -23,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class FeedWatch implements AutoCloseable {
     static final int PATIENCE_MS = 5000;
 
+    private static final int GLANCE_MS = 100;
     private static final Duration PAUSE = Duration.ofSeconds(2);
 
     private final Kafka kafka;
@@ -60,7 +67,7 @@ public final class FeedWatch implements AutoCloseable {
         return state;
     }
 
-    /** Looks once, which takes some seconds if Kafka is away. */
+    /** Looks once, which takes some seconds if Kafka is away or the service is behind. */
     public FeedState check() {
         Instant now = Instant.now();
         try {
@@ -71,7 +78,7 @@ public final class FeedWatch implements AutoCloseable {
                     .nodes()
                     .get();
             FeedState.Arrivals arrived = arrivals.look(now);
-            state = new FeedState.KafkaThere(group, service(admin, now), arrived);
+            state = service(admin, arrived, now);
             answeredAt = now;
         } catch (ExecutionException | KafkaException e) {
             waiting.clear();
@@ -82,41 +89,98 @@ public final class FeedWatch implements AutoCloseable {
         return state;
     }
 
-    private FeedState.ServiceState service(Admin client, Instant now) throws ExecutionException, InterruptedException {
+    private FeedState.KafkaThere service(Admin client, FeedState.@Nullable Arrivals arrived, Instant now)
+            throws ExecutionException, InterruptedException {
         try {
-            var described = client.describeConsumerGroups(
-                    List.of(group), new DescribeConsumerGroupsOptions().timeoutMs(PATIENCE_MS));
-            if (described.all().get().values().stream()
-                    .allMatch(each -> each.members().isEmpty())) {
-                waiting.clear();
-                return FeedState.ServiceState.STOPPED;
+            boolean running = hasMembers(client);
+            Map<TopicPartition, Long> committed = committed(client);
+            Set<TopicPartition> read = new HashSet<>(arrivals.ends().keySet());
+            read.addAll(committed.keySet());
+            Map<TopicPartition, Long> starts = offsets(client, read, OffsetSpec.earliest());
+            Map<TopicPartition, Long> ends = offsets(client, read, OffsetSpec.latest());
+            // Some records are always under way, so only those count that still wait a little later.
+            long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(PATIENCE_MS);
+            while (running && behind(starts, committed, ends) > 0 && deadline - System.nanoTime() > 0) {
+                TimeUnit.MILLISECONDS.sleep(GLANCE_MS);
+                committed = committed(client);
             }
-            var offsets = client.listConsumerGroupOffsets(
-                    group, new ListConsumerGroupOffsetsOptions().timeoutMs(PATIENCE_MS));
-            return isStalled(offsets.partitionsToOffsetAndMetadata().get(), now)
-                    ? FeedState.ServiceState.STALLED
-                    : FeedState.ServiceState.RUNNING;
+            boolean stalled = isStalled(running ? committed : Map.of(), now);
+            FeedState.ServiceState service = !running
+                    ? FeedState.ServiceState.STOPPED
+                    : stalled ? FeedState.ServiceState.STALLED : FeedState.ServiceState.RUNNING;
+            return new FeedState.KafkaThere(group, service, behind(starts, committed, ends), arrived);
         } catch (ExecutionException e) {
             if (e.getCause() instanceof AuthorizationException) {
-                return FeedState.ServiceState.HIDDEN;
-            }
-            if (e.getCause() instanceof GroupIdNotFoundException) {
-                return FeedState.ServiceState.STOPPED;
+                return new FeedState.KafkaThere(group, FeedState.ServiceState.HIDDEN, 0, arrived);
             }
             throw e;
         }
     }
 
-    private boolean isStalled(Map<TopicPartition, OffsetAndMetadata> offsets, Instant now) {
+    private boolean hasMembers(Admin client) throws ExecutionException, InterruptedException {
+        try {
+            return client
+                    .describeConsumerGroups(List.of(group), new DescribeConsumerGroupsOptions().timeoutMs(PATIENCE_MS))
+                    .all()
+                    .get()
+                    .values()
+                    .stream()
+                    .anyMatch(each -> !each.members().isEmpty());
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof GroupIdNotFoundException) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    /** Also in the service's inner topics, as far as this client may describe them. */
+    private Map<TopicPartition, Long> committed(Admin client) throws ExecutionException, InterruptedException {
+        return client
+                .listConsumerGroupOffsets(group, new ListConsumerGroupOffsetsOptions().timeoutMs(PATIENCE_MS))
+                .partitionsToOffsetAndMetadata()
+                .get()
+                .entrySet()
+                .stream()
+                .filter(each -> each.getValue() != null)
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, each -> each.getValue().offset()));
+    }
+
+    private static Map<TopicPartition, Long> offsets(Admin client, Set<TopicPartition> partitions, OffsetSpec which)
+            throws ExecutionException, InterruptedException {
+        return client
+                .listOffsets(
+                        partitions.stream().collect(Collectors.toMap(each -> each, each -> which)),
+                        new ListOffsetsOptions(IsolationLevel.READ_COMMITTED).timeoutMs(PATIENCE_MS))
+                .all()
+                .get()
+                .entrySet()
+                .stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, each -> each.getValue().offset()));
+    }
+
+    /** The last offset may be only the marker of a transaction, so one alone does not count. */
+    private static long behind(
+            Map<TopicPartition, Long> starts, Map<TopicPartition, Long> committed, Map<TopicPartition, Long> ends) {
+        return ends.entrySet().stream()
+                .mapToLong(end -> end.getValue()
+                        - Math.max(starts.getOrDefault(end.getKey(), 0L), committed.getOrDefault(end.getKey(), 0L)))
+                .filter(records -> records > 1)
+                .sum();
+    }
+
+    private boolean isStalled(Map<TopicPartition, Long> offsets, Instant now) {
         Map<TopicPartition, Waiting> before = Map.copyOf(waiting);
         waiting.clear();
         arrivals.ends().forEach((partition, end) -> {
-            OffsetAndMetadata committed = offsets.get(partition);
+            Long committed = offsets.get(partition);
             // The last offset may be only the marker of a shipper's transaction.
-            if (committed != null && committed.offset() < end - 1) {
+            if (committed != null && committed < end - 1) {
                 Waiting known = before.get(partition);
-                boolean unmoved = known != null && known.committed == committed.offset();
-                waiting.put(partition, unmoved ? known : new Waiting(committed.offset(), now));
+                boolean unmoved = known != null && known.committed == committed;
+                waiting.put(partition, unmoved ? known : new Waiting(committed, now));
             }
         });
         return waiting.values().stream()

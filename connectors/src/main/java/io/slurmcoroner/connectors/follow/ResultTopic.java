@@ -13,6 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.avro.specific.SpecificRecordBase;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
@@ -69,6 +70,10 @@ public final class ResultTopic<T extends SpecificRecordBase> {
         try (TopicReader reader = open()) {
             reader.readToEnd(decoding(records, erased));
         }
+    }
+
+    Admin admin() {
+        return kafka.admin();
     }
 
     public TopicReader open() {

@@ -96,10 +96,11 @@ class FeedWatchTest {
             service.commitSync();
             check();
             assertThat(check().service()).isEqualTo(FeedState.ServiceState.RUNNING);
+            assertThat(check().behind()).isZero();
 
             send(Instant.now(), "head", "another");
             send(Instant.now(), "head", "and another");
-            check();
+            assertThat(check().behind()).isEqualTo(2);
             assertThat(check().service()).isEqualTo(FeedState.ServiceState.STALLED);
         }
     }

@@ -19,10 +19,14 @@ public sealed interface FeedState {
      * Kafka answers.
      *
      * @param group the service's consumer group
+     * @param behind how many records have waited for the service for some seconds
      * @param arrivals null if this client may not read the log topics
      */
     record KafkaThere(
-            String group, ServiceState service, @Nullable Arrivals arrivals) implements FeedState {}
+            String group,
+            ServiceState service,
+            long behind,
+            @Nullable Arrivals arrivals) implements FeedState {}
 
     /** What its consumer group shows of {@code coroner run}. */
     enum ServiceState {

@@ -38,6 +38,7 @@ final class ChangeEvents {
     private final IncidentChange[] ring = new IncidentChange[KEPT];
     private final Supplier<Coverage> coverage;
     private long count;
+    private long resetAt;
 
     ChangeEvents(Supplier<Coverage> coverage) {
         this.coverage = coverage;
@@ -46,6 +47,13 @@ final class ChangeEvents {
     synchronized void add(Incident it) {
         ring[(int) (count++ % KEPT)] = new IncidentChange(
                 it.getId(), it.getRevision(), it.getStatus(), it.getKind(), it.getCluster(), it.getSummary());
+        notifyAll();
+    }
+
+    /** Tells every client to read everything again. */
+    synchronized void reset() {
+        count++;
+        resetAt = count;
         notifyAll();
     }
 
@@ -82,7 +90,7 @@ final class ChangeEvents {
         while (next == count && deadline - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
         }
-        if (next < Math.max(0, count - KEPT) || next > count) {
+        if (next < Math.max(resetAt, count - KEPT) || next > count) {
             return new Unsent(null, count);
         }
         return new Unsent(

@@ -14,12 +14,10 @@ import io.slurmcoroner.views.review.Review;
 import io.slurmcoroner.views.status.ClusterStatus;
 import io.slurmcoroner.views.status.NamedNode;
 import io.slurmcoroner.views.text.ViewJson;
-import io.slurmcoroner.views.web.ListQuery;
 import io.slurmcoroner.views.web.ViewTemplate;
 import io.slurmcoroner.views.web.WebViews;
 import java.io.StringWriter;
 import java.net.URI;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -41,16 +39,16 @@ final class LiveRoutes {
             WebViews.Frame frame, @Nullable Object view) {}
 
     private final ReadModel model;
-    private final ZoneId calendar;
+
     private final TimeParser times;
     private final HttpReply page = new HttpReply(200, "text/html; charset=utf-8", ViewTemplate.live());
 
     /** A pass over all incidents takes memory in proportion, so few run at once. What is out needs no pass. */
     private final Semaphore passes = new Semaphore(2, true);
 
-    LiveRoutes(ReadModel model, ZoneId calendar, TimeParser times) {
+    LiveRoutes(ReadModel model, TimeParser times) {
         this.model = model;
-        this.calendar = calendar;
+
         this.times = times;
     }
 
@@ -68,6 +66,16 @@ final class LiveRoutes {
         } catch (Failure e) {
             return HttpReply.error(400, String.valueOf(e.getMessage()));
         }
+    }
+
+    /** For a request without the token. The page itself holds no record, and asks its reader for the token. */
+    HttpReply refusal(URI address) {
+        return "/".equals(address.getPath())
+                ? new HttpReply(401, page.type(), page.body())
+                : HttpReply.error(
+                        401,
+                        "send the token as Authorization: Bearer or as ?token=; `coroner serve` prints it,"
+                                + " and the service keeps it in the file view-token of its credentials-dir");
     }
 
     private static HttpReply notFound() {
@@ -96,7 +104,7 @@ final class LiveRoutes {
             case "review" -> {
                 TimeRange period = query.period();
                 query.refuseOthers();
-                yield HttpReply.json(pass(() -> Review.of(model, period, calendar)));
+                yield HttpReply.json(pass(() -> Review.of(model, period)));
             }
             default -> notFound();
         };
@@ -128,10 +136,13 @@ final class LiveRoutes {
     }
 
     private HttpReply view(String name, QueryParameters query) {
-        WebViews views = new WebViews(model);
+        WebViews views = new WebViews(model, TimeRange.ALWAYS);
         return switch (name) {
             case "out" -> framed(views, views.out());
-            case "list" -> framed(views, pass(() -> views.list(listQuery(query))));
+            case "list" ->
+                framed(
+                        views,
+                        pass(() -> views.list(search(query), query.filter(), query.number("rows", 0, MOST_ROWS))));
             case "incident" ->
                 framed(
                         views,
@@ -147,24 +158,18 @@ final class LiveRoutes {
                                 .toList());
             case "review" -> {
                 TimeRange period = query.period();
-                yield framed(views, pass(() -> views.review(Review.of(model, period, calendar), period)));
+                yield framed(views, pass(() -> views.review(Review.of(model, period), period)));
             }
             default -> notFound();
         };
     }
 
-    private static ListQuery listQuery(QueryParameters query) {
+    private static String search(QueryParameters query) {
         String text = query.text("q").orElse("");
         if (text.length() > LONGEST_SEARCH) {
             throw Failure.usage("a search may have " + LONGEST_SEARCH + " characters");
         }
-        return new ListQuery(
-                text,
-                query.filter(),
-                query.text("storm").orElse(null),
-                query.text("faults").isPresent(),
-                new TimeRange(query.epochMillis("from"), query.epochMillis("to")),
-                query.number("rows", 0, MOST_ROWS));
+        return text;
     }
 
     private static HttpReply framed(WebViews views, @Nullable Object view) {

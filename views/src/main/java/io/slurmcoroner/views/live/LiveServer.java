@@ -21,10 +21,11 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves the read model over HTTP. It changes nothing and has no login. */
+/** Serves the read model over HTTP. It changes nothing, and answers only those who hold its token. */
 public final class LiveServer implements AutoCloseable {
     /** Each open page holds one. The other threads stay free for requests. */
     static final int MOST_STREAMS = 64;
@@ -41,6 +42,7 @@ public final class LiveServer implements AutoCloseable {
     private final LiveRoutes routes;
     private final ChangeEvents events;
     private final StallGuard stalls;
+    private final @Nullable ViewToken token;
 
     /** @throws Failure if it cannot listen there */
     public LiveServer(ReadModel model, LiveOptions options) {
@@ -58,10 +60,14 @@ public final class LiveServer implements AutoCloseable {
         }
         Stream.concat(Stream.of(host), options.hosts().stream())
                 .forEach(name -> hosts.add(name.toLowerCase(Locale.ROOT)));
-        routes = new LiveRoutes(model, options.calendar(), options.times());
+        token = options.token() == null
+                ? null
+                : new ViewToken(options.token(), server.getAddress().getPort());
+        routes = new LiveRoutes(model, options.times());
         events = new ChangeEvents(model::coverage);
         stalls = new StallGuard(options.patience());
         model.incidents().onChange(events::add);
+        model.incidents().onClear(events::reset);
         server.createContext("/", this::handle);
         server.setExecutor(threads);
         server.start();
@@ -69,6 +75,11 @@ public final class LiveServer implements AutoCloseable {
 
     public String url() {
         return "http://" + host + ":" + server.getAddress().getPort() + "/";
+    }
+
+    /** The address with the token. */
+    public String link() {
+        return token == null ? url() : url() + token.query();
     }
 
     private void handle(HttpExchange exchange) throws IOException {
@@ -82,6 +93,9 @@ public final class LiveServer implements AutoCloseable {
             boolean get = exchange.getRequestMethod().equals("GET");
             if (!isOurs(exchange)) {
                 send(exchange, HttpReply.error(403, "this Host is not known here; add it to the setting serve.hosts"));
+            } else if (token != null && !token.admits(exchange)) {
+                headers.set("WWW-Authenticate", "Bearer");
+                send(exchange, routes.refusal(exchange.getRequestURI()));
             } else if (!get && !exchange.getRequestMethod().equals("HEAD")) {
                 headers.set("Allow", "GET, HEAD");
                 send(exchange, HttpReply.error(405, "the live view is read-only"));

@@ -38,6 +38,7 @@ final class QueryParameters {
                         (a, b) -> a + "," + b);
             }
         }
+        values.remove(ViewToken.PARAMETER);
     }
 
     Optional<String> text(String name) {
@@ -57,17 +58,14 @@ final class QueryParameters {
         return Integer.parseInt(text);
     }
 
-    /** From {@code since} and {@code until}, written as on the command line. */
+    /** From {@code since} and {@code until}, written as on the command line, or as the chart's milliseconds. */
     TimeRange period() {
-        return new TimeRange(
-                text("since").map(text -> times.parse("since", text)).orElse(null),
-                text("until").map(text -> times.parse("until", text)).orElse(null));
+        return new TimeRange(time("since"), time("until"));
     }
 
-    @Nullable
-    Instant epochMillis(String name) {
+    private @Nullable Instant time(String name) {
         return text(name)
-                .map(text -> text.matches("-?\\d{1,15}")
+                .map(text -> text.matches("\\d{10,15}")
                         ? Instant.ofEpochMilli(Long.parseLong(text))
                         : times.parse(name, text))
                 .orElse(null);
@@ -86,6 +84,8 @@ final class QueryParameters {
                 symbols("class", List.of(ReasonClass.values())),
                 list("explanation"),
                 yesOrNo("planned"),
+                text("storm").orElse(null),
+                text("faults").isPresent(),
                 period());
     }
 

@@ -40,6 +40,15 @@ public final class Chronology {
         return times(incident).reduce(Times::later).orElse(null);
     }
 
+    /** The newest time that it holds. */
+    public static @Nullable Instant last(KillRecord kill) {
+        return times(kill).reduce(Times::later).orElse(null);
+    }
+
+    public static @Nullable Instant first(KillRecord kill) {
+        return times(kill).reduce(Times::earlier).orElse(null);
+    }
+
     /** Whether it is open, or its node has not come back. */
     public static boolean goesOn(Incident incident) {
         return incident.getStatus() == Status.open
@@ -67,6 +76,15 @@ public final class Chronology {
                         outage == null ? null : outage.getStartedAt(),
                         outage == null ? null : outage.getEndedAt(),
                         outage == null ? null : outage.getBackBy())
+                .filter(Objects::nonNull);
+    }
+
+    private static Stream<Instant> times(KillRecord kill) {
+        return Stream.concat(
+                        Stream.of(kill.getTrigger().getAt()),
+                        kill.getSequences().stream()
+                                .flatMap(
+                                        step -> Stream.of(step.getFirstKillAt(), step.getGaveUpAt(), step.getDoneAt())))
                 .filter(Objects::nonNull);
     }
 }

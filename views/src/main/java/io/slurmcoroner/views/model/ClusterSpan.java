@@ -1,23 +1,31 @@
 package io.slurmcoroner.views.model;
 
-import io.slurmcoroner.schemas.Incident;
-import io.slurmcoroner.views.text.Times;
+import io.slurmcoroner.input.summary.LoggedPeriod;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The oldest and the newest time in a cluster's records.
+ * The times in a cluster's records.
  *
  * @param historical whether the newest came by backfill
  */
-public record ClusterSpan(@Nullable Instant first, @Nullable Instant last, boolean historical) {
-    static ClusterSpan of(Incident incident) {
-        return new ClusterSpan(Chronology.first(incident), Chronology.last(incident), incident.getHistorical());
+public record ClusterSpan(LoggedPeriod dated, boolean historical) {
+    static final ClusterSpan NONE = new ClusterSpan(LoggedPeriod.NONE, true);
+
+    ClusterSpan with(@Nullable Instant time, boolean byBackfill) {
+        return with(new ClusterSpan(
+                time == null ? LoggedPeriod.NONE : new LoggedPeriod(1, time.toEpochMilli(), time.toEpochMilli()),
+                byBackfill));
     }
 
     ClusterSpan with(ClusterSpan other) {
-        ClusterSpan newer = Chronology.TIMES.compare(other.last, last) >= 0 ? other : this;
-        Instant oldest = first == null ? other.first : other.first == null ? first : Times.earlier(first, other.first);
-        return new ClusterSpan(oldest, newer.last, newer.historical);
+        return new ClusterSpan(
+                dated.with(other.dated),
+                other.dated.lastMillis() >= dated.lastMillis() ? other.historical : historical);
+    }
+
+    @Nullable
+    Instant last() {
+        return dated.last().orElse(null);
     }
 }

@@ -46,15 +46,27 @@ record FeedGaps(Instant now, Duration quietAfter, Times times) {
 
     private static Optional<Coverage.Gap> service(FeedState.KafkaThere kafka) {
         return switch (kafka.service()) {
-            case RUNNING -> Optional.empty();
+            case RUNNING ->
+                kafka.behind() == 0
+                        ? Optional.empty()
+                        : Optional.of(new Coverage.Gap(
+                                true,
+                                "The service is " + Text.count(kafka.behind(), "record")
+                                        + " behind, and what they tell is not shown yet."));
             case STOPPED ->
                 Optional.of(new Coverage.Gap(
                         true,
                         "The service is not running, so no new incident is found: nobody is in the consumer group "
-                                + kafka.group() + ". Start `coroner run`."));
+                                + kafka.group() + "."
+                                + (kafka.behind() == 0
+                                        ? ""
+                                        : " It is " + Text.count(kafka.behind(), "record") + " behind.")
+                                + " Start `coroner run`."));
             case STALLED ->
                 Optional.of(new Coverage.Gap(
-                        true, "The service has stopped reading: log lines are waiting. See the log of `coroner run`."));
+                        true,
+                        "The service has stopped reading, " + Text.count(kafka.behind(), "record")
+                                + " behind. See the log of `coroner run`."));
             case HIDDEN ->
                 Optional.of(new Coverage.Gap(
                         false,

@@ -45,7 +45,7 @@ public record FileSource(InputSummary input) implements RecordSource {
                 ends,
                 Set.of(),
                 true,
-                input.controller().lines() + input.states().lines() > 0);
+                input.controller().with(input.states()));
     }
 
     private List<Coverage.Gap> gaps() {

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The last revision of every incident, indexed so that what is out now is found without reading the past. One thread
@@ -32,6 +33,7 @@ public final class IncidentStore {
     private final Map<NodeId, NavigableSet<StoredIncident>> byNode = new HashMap<>();
     private final Map<String, ClusterSpan> spans = new HashMap<>();
     private volatile Consumer<Incident> listener = incident -> {};
+    private volatile Runnable clearListener = () -> {};
     private long dropped;
 
     public IncidentStore() {
@@ -45,6 +47,21 @@ public final class IncidentStore {
     /** The listener hears the outline of each new revision, on the thread that writes. */
     public void onChange(Consumer<Incident> newListener) {
         listener = newListener;
+    }
+
+    /** The listener hears that every incident was forgotten. */
+    public void onClear(Runnable newListener) {
+        clearListener = newListener;
+    }
+
+    public void clear() {
+        synchronized (this) {
+            Stream.of(byId, byNode, spans).forEach(Map::clear);
+            byStart.clear();
+            goingOn.clear();
+            dropped = 0;
+        }
+        clearListener.run();
     }
 
     /** Takes the record unless a later revision is known. */
@@ -78,7 +95,11 @@ public final class IncidentStore {
         if (node != null) {
             byNode.computeIfAbsent(node, any -> new TreeSet<>(OLDEST_FIRST)).add(stored);
         }
-        spans.merge(incident.getCluster(), ClusterSpan.of(incident), ClusterSpan::with);
+        spans.put(
+                incident.getCluster(),
+                spans.getOrDefault(incident.getCluster(), ClusterSpan.NONE)
+                        .with(Chronology.first(incident), incident.getHistorical())
+                        .with(Chronology.last(incident), incident.getHistorical()));
     }
 
     public synchronized void remove(String id) {

@@ -59,7 +59,9 @@ public final class KillStore {
                         List.copyOf(seconds),
                         kill.getSequenceCount() > kill.getSequences().size(),
                         SlowCleanUps.CleanUp.of(kill)));
-        spans.merge(kill.getCluster(), new ClusterSpan(at, at, kill.getHistorical()), ClusterSpan::with);
+        spans.put(
+                kill.getCluster(),
+                spans.getOrDefault(kill.getCluster(), ClusterSpan.NONE).with(at, kill.getHistorical()));
         if (byId.size() > MOST_KILLS) {
             remove(byId.keySet().iterator().next());
             dropped++;
@@ -74,6 +76,12 @@ public final class KillStore {
 
     public synchronized void remove(String id) {
         byId.remove(id);
+    }
+
+    public synchronized void clear() {
+        byId.clear();
+        spans.clear();
+        dropped = 0;
     }
 
     public synchronized List<KillTimes> all() {

@@ -33,7 +33,18 @@ public record ReadModel(
         return this;
     }
 
+    /** What was read, and what it lacks of the period. */
+    public Coverage coverage(TimeRange period) {
+        return whole().of(period, times);
+    }
+
+    /** For a view of the present. A reader of the topics may hold no kills, and then knows too little of past gaps. */
     public Coverage coverage() {
+        Coverage whole = whole();
+        return whole.fromFiles() ? whole.of(TimeRange.ALWAYS, times) : whole;
+    }
+
+    private Coverage whole() {
         Map<String, ClusterSpan> spans = new HashMap<>(incidents.spans());
         kills.spans().forEach((cluster, span) -> spans.merge(cluster, span, ClusterSpan::with));
         Coverage coverage = source.coverage(spans, times);

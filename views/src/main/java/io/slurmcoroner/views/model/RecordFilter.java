@@ -21,13 +21,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The filters of the commands and of the API, with the meaning that they have in {@code search}. A record must match
+ * The filters of the commands, the API and the list of incidents, with the meaning that they have in {@code search}. A record must match
  * each, and an empty one matches all.
  *
  * @param users the owner's uid or name, or that of whoever cancelled
  * @param classes of the reason that opened the outage
  * @param explanations their codes
- * @param began when the incident began, or the kill
+ * @param storm only its members
+ * @param faults only what counts against its node
+ * @param period only what overlaps it
  */
 public record RecordFilter(
         Set<String> clusters,
@@ -40,7 +42,9 @@ public record RecordFilter(
         Set<ReasonClass> classes,
         Set<String> explanations,
         @Nullable Boolean planned,
-        TimeRange began) {
+        @Nullable String storm,
+        boolean faults,
+        TimeRange period) {
 
     public static final RecordFilter NONE = new RecordFilter(
             Set.of(),
@@ -53,6 +57,8 @@ public record RecordFilter(
             Set.of(),
             Set.of(),
             null,
+            null,
+            false,
             TimeRange.ALWAYS);
 
     /** The names in a host list that someone gave to this option. */
@@ -75,7 +81,9 @@ public record RecordFilter(
                 && (planned == null || planned == (incident.getPlanned() != null))
                 && allowsAny(
                         explanations, () -> incident.getExplanations().stream().map(Explanation::getCode))
-                && began.contains(incident.getStartedAt())
+                && (storm == null || storm.equals(incident.getStormId()))
+                && (!faults || FaultRules.countsAgainstItsNode(incident))
+                && period.overlaps(incident)
                 && allowsAny(nodes, () -> incident.getNodes().stream())
                 && allowsAny(jobs, () -> jobIds(incident))
                 && allowsAny(users, () -> userIds(incident));
@@ -86,7 +94,7 @@ public record RecordFilter(
                 && allows(statuses, kill.getStatus())
                 && allows(triggers, kill.getTrigger().getKind())
                 && allowsAny(explanations, () -> kill.getExplanations().stream().map(Explanation::getCode))
-                && began.contains(kill.getTrigger().getAt())
+                && period.overlaps(Chronology.first(kill), Chronology.last(kill))
                 && allowsAny(nodes, () -> nodesOf(kill))
                 && allowsAny(jobs, () -> jobIds(kill.getJob()))
                 && allowsAny(users, () -> userIds(kill.getJob(), kill.getTrigger(), kill.getRequestedBy()));

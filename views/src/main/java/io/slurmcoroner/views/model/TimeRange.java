@@ -25,11 +25,24 @@ public record TimeRange(@Nullable Instant since, @Nullable Instant until) {
         return (since == null || !time.isBefore(since)) && (until == null || time.isBefore(until));
     }
 
-    /** Whether some of the incident falls in it. What has no time to judge it by is never left out. */
-    public boolean touches(Incident incident) {
-        Instant first = until == null ? null : Chronology.first(incident);
-        Instant last = since == null || Chronology.goesOn(incident) ? null : Chronology.last(incident);
-        return (first == null || first.isBefore(until)) && (last == null || !last.isBefore(since));
+    /** Whether some of the incident falls in it. */
+    public boolean overlaps(Incident incident) {
+        return equals(ALWAYS)
+                || overlaps(Chronology.first(incident), Chronology.goesOn(incident) ? null : Chronology.last(incident));
+    }
+
+    /** Whether some of the time between these two falls in it. What has no time to judge it by is never left out. */
+    public boolean overlaps(@Nullable Instant first, @Nullable Instant last) {
+        return (first == null || until == null || first.isBefore(until))
+                && (last == null || since == null || !last.isBefore(since));
+    }
+
+    /** Such as {@code from 2026-03-05 10:15 UTC}; empty if it has no bounds. */
+    public String describe(Times times) {
+        if (since == null) {
+            return until == null ? "" : "before " + times.minuteWithZone(until);
+        }
+        return until == null ? "from " + times.minuteWithZone(since) : times.range(since, until);
     }
 
     /** How much of the time between these two falls in it. */

@@ -1,6 +1,7 @@
 package io.slurmcoroner.views.model;
 
 import io.slurmcoroner.engine.feed.FeedState;
+import io.slurmcoroner.input.summary.LoggedPeriod;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.views.text.Times;
 import java.time.Clock;
@@ -11,7 +12,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -49,10 +49,13 @@ public record TopicSource(
         Set<String> live = new HashSet<>();
         Set<String> expected = new TreeSet<>(clusters);
         List<String> backfilled = new ArrayList<>();
+        List<LoggedPeriod> covered = new ArrayList<>();
         new TreeMap<>(spans).forEach((cluster, span) -> {
             Instant last = span.last();
+            covered.add(span.dated());
             if (!span.historical() || (arrivals != null && arrivals.lines().containsKey(cluster))) {
                 live.add(cluster);
+                covered.add(upTo(now, span.historical() || last == null ? now : last));
                 ends.put(cluster, last == null ? now : Times.later(last, now));
                 if (last != null && last.isAfter(now.minus(RETIRED_AFTER))) {
                     expected.add(cluster);
@@ -73,14 +76,18 @@ public record TopicSource(
                     "The newest records of " + FeedGaps.named(backfilled)
                             + " came by backfill: they show how things stood then, not now."));
         }
-        Instant first = spans.values().stream()
-                .map(ClusterSpan::first)
-                .filter(Objects::nonNull)
-                .reduce(Times::earlier)
-                .orElse(null);
+        if (arrivals != null && !(arrivals.lines().isEmpty() && arrivals.polls().isEmpty())) {
+            covered.add(upTo(now, arrivals.watchedSince()));
+        }
+        LoggedPeriod states = covered.stream().reduce(LoggedPeriod.NONE, LoggedPeriod::with);
+        Instant first = states.first().orElse(null);
         Instant last = ends.values().stream().reduce(Times::later).orElse(now);
         String period = first == null ? "up to " + times.minuteWithZone(now) : times.range(first, last);
         return new Coverage(
-                "Read the topics " + prefix + ".*, " + period + ".", first, last, gaps, ends, live, false, true);
+                "Read the topics " + prefix + ".*, " + period + ".", first, last, gaps, ends, live, false, states);
+    }
+
+    private static LoggedPeriod upTo(Instant now, Instant from) {
+        return new LoggedPeriod(1, Times.earlier(from, now).toEpochMilli(), now.toEpochMilli());
     }
 }

@@ -74,7 +74,7 @@ public final class IncidentCsv {
     }
 
     public static void write(ReadModel model, TimeRange period, PrintWriter out) {
-        ReviewInput input = ReviewInput.of(model);
+        ReviewInput input = ReviewInput.of(model, period);
         IncidentCsv csv = new IncidentCsv(input, period, model.times());
         out.println(CSVFormat.RFC4180.format(csv.columns.keySet().toArray()));
         for (Incident incident : input.incidentsIn(period)) {
@@ -95,9 +95,9 @@ public final class IncidentCsv {
         return incident.getOutage() != null && incident.getOutage().getOpen() ? NodeReason.of(incident) : null;
     }
 
-    private LostTime.Hours hours(Incident incident, boolean planned) {
+    private LostHours.Hours hours(Incident incident, boolean planned) {
         List<LostSpan> its = spans.getOrDefault(incident.getId(), List.of());
-        return LostTime.Hours.of(
+        return LostHours.Hours.of(
                 its.stream().filter(span -> span.planned() == planned).toList(), period);
     }
 

@@ -46,13 +46,10 @@ public record Review(
     /** The number of killed runs with one trigger. */
     public record KillCount(TriggerKind trigger, long count) {}
 
-    /**
-     * Reviews the period, and the one before it.
-     *
-     * @param calendar the zone in which the period's months begin
-     */
-    public static Review of(ReadModel model, TimeRange period, ZoneId calendar) {
-        ReviewInput input = ReviewInput.of(model);
+    /** Reviews the period, and the one before it. */
+    public static Review of(ReadModel model, TimeRange period) {
+        ZoneId calendar = model.times().zone();
+        ReviewInput input = ReviewInput.of(model, period);
         List<Incident> incidents = input.incidentsIn(period);
         List<KillStore.KillTimes> kills = input.killsIn(period);
         List<RepeatOffender> offenders = RepeatOffender.of(incidents);
@@ -75,7 +72,7 @@ public record Review(
                 SlowCleanUps.together(slow),
                 SlowCleanUps.of(slow).stream().limit(OFFENDERS_LISTED).toList(),
                 counting(input, period),
-                withGaps(input.coverage(), figures, model));
+                withGaps(input.coverage(), model));
     }
 
     /** Before whole months come as many whole months; before any other period, one as long. */
@@ -101,7 +98,7 @@ public record Review(
         Map<String, Integer> counted = new TreeMap<>();
         for (SharedOutage each : input.outages()) {
             Incident first = each.carriers().get(0);
-            if (!period.touches(first)) {
+            if (!period.overlaps(first)) {
                 continue;
             }
             if (each.outage().getStartedAt() == null) {
@@ -121,14 +118,7 @@ public record Review(
                 .toList();
     }
 
-    private static Coverage withGaps(Coverage coverage, PeriodFigures figures, ReadModel model) {
-        Coverage all = switch (figures.covered()) {
-            case ALL -> coverage;
-            case PART -> coverage.and(new Coverage.Gap(false, "What was read covers only a part of this period."));
-            case NONE ->
-                coverage.and(
-                        new Coverage.Gap(true, "Nothing that was read falls in this period, so it cannot be judged."));
-        };
+    private static Coverage withGaps(Coverage all, ReadModel model) {
         return model.kills().dropped() == 0
                 ? all
                 : all.and(new Coverage.Gap(

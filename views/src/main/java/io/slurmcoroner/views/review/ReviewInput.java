@@ -26,8 +26,8 @@ record ReviewInput(
         List<KillStore.KillTimes> kills,
         Coverage coverage) {
 
-    static ReviewInput of(ReadModel model) {
-        Coverage coverage = model.coverage();
+    static ReviewInput of(ReadModel model, TimeRange period) {
+        Coverage coverage = model.coverage(period);
         List<Incident> incidents = new ArrayList<>();
         model.incidents().newestFirst().forEach(stored -> incidents.add(stored.outline()));
         Collections.reverse(incidents);
@@ -48,7 +48,7 @@ record ReviewInput(
     }
 
     List<Incident> incidentsIn(TimeRange period) {
-        return incidents.stream().filter(period::touches).toList();
+        return incidents.stream().filter(period::overlaps).toList();
     }
 
     List<KillStore.KillTimes> killsIn(TimeRange period) {

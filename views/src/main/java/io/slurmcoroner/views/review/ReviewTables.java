@@ -1,5 +1,7 @@
 package io.slurmcoroner.views.review;
 
+import static java.util.Objects.requireNonNull;
+
 import io.slurmcoroner.engine.explain.SlowCleanUps;
 import io.slurmcoroner.engine.text.Triggers;
 import io.slurmcoroner.input.text.Text;
@@ -13,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +34,7 @@ public record ReviewTables(
         Coverage coverage) {
 
     private static final String UNKNOWN = "unknown";
+    private static final String NOT_COVERED = "Cannot tell what this period cost: it is not covered";
 
     /**
      * A figure that heads the review.
@@ -70,23 +74,17 @@ public record ReviewTables(
                 : "Before: " + period(before, times)
                         + switch (before.covered()) {
                             case ALL -> ".";
-                            case PART -> ", of which only a part was read.";
-                            case NONE -> ", of which nothing was read.";
+                            case PART -> ", of which a part is not covered.";
+                            case NONE -> ", which is not covered.";
                         };
-        if (now.covered() == PeriodFigures.Covered.NONE) {
-            return new ReviewTables(
-                    "Cannot tell what this period cost",
-                    period(now, times),
-                    "",
-                    List.of(),
-                    List.of(),
-                    review.coverage());
+        LostHours lost = now.lostTime();
+        if (lost == null && now.hangs() == null && now.kills() == null) {
+            return new ReviewTables(NOT_COVERED, period(now, times), "", List.of(), List.of(), review.coverage());
         }
-        PeriodFigures compared = before == null || before.covered() == PeriodFigures.Covered.NONE ? null : before;
-        boolean seen = review.coverage().seesNodeStates();
+        PeriodFigures compared = before == null || before.lostTime() == null ? null : before;
         List<FigureTable> tables = new ArrayList<>();
-        if (seen) {
-            tables.add(lostTime(review, compared));
+        if (lost != null) {
+            tables.add(lostTime(lost, review, compared));
             tables.add(timeToReturn(now, compared));
         }
         tables.add(offenders(review));
@@ -96,12 +94,15 @@ public record ReviewTables(
         }
         tables.add(kills(review));
         return new ReviewTables(
-                seen
-                        ? hours(now.lostTime().faults().nodeHours()) + " node-hours lost to faults"
-                        : "Cannot tell what was lost",
+                lost == null
+                        ? NOT_COVERED
+                        : hours(lost.faults().nodeHours()) + " node-hours lost to faults"
+                                + (now.covered() == Coverage.Covered.PART
+                                        ? "; a part of the period is not covered"
+                                        : ""),
                 period(now, times),
                 beside,
-                totals(now, compared, seen),
+                totals(now, compared),
                 tables,
                 review.coverage());
     }
@@ -115,18 +116,19 @@ public record ReviewTables(
         return since.isAfter(until) ? "From " + times.minuteWithZone(since) : times.range(since, until);
     }
 
-    private static List<KeyFigure> totals(PeriodFigures now, @Nullable PeriodFigures before, boolean seen) {
+    private static List<KeyFigure> totals(PeriodFigures now, @Nullable PeriodFigures before) {
         Map<String, Function<PeriodFigures, String>> figures = new LinkedHashMap<>();
         figures.put(
-                "Node-hours, faults", it -> seen ? hours(it.lostTime().faults().nodeHours()) : UNKNOWN);
+                "Node-hours, faults", it -> lost(it, lost -> hours(lost.faults().nodeHours())));
         figures.put(
                 "Node-hours, planned",
-                it -> seen ? hours(it.lostTime().planned().nodeHours()) : UNKNOWN);
-        figures.put("GPU-hours, faults", it -> hours(it.lostTime().faults().gpuHours()));
-        figures.put("Median time to return", it -> median(it, TimeToReturn.ALL));
-        figures.put("Incidents", it -> Text.number(it.incidents()));
-        figures.put("Hangs", it -> Text.number(it.hangs()));
-        figures.put("Storms", it -> Text.number(it.storms()));
+                it -> lost(it, lost -> hours(lost.planned().nodeHours())));
+        figures.put(
+                "GPU-hours, faults", it -> lost(it, lost -> hours(lost.faults().gpuHours())));
+        figures.put("Median time to return", it -> lost(it, lost -> median(it, TimeToReturn.ALL)));
+        figures.put("Incidents", it -> count(it.incidents()));
+        figures.put("Hangs", it -> count(it.hangs()));
+        figures.put("Storms", it -> count(it.storms()));
         return figures.entrySet().stream()
                 .map(figure -> new KeyFigure(
                         figure.getKey(),
@@ -135,24 +137,31 @@ public record ReviewTables(
                 .toList();
     }
 
-    private static FigureTable lostTime(Review review, @Nullable PeriodFigures before) {
-        LostTime lost = review.period().lostTime();
-        List<LostTime.ByCause> earlier =
-                before == null ? List.of() : before.lostTime().causes();
-        List<LostTime.ByCause> causes = new ArrayList<>(lost.causes());
+    private static String lost(PeriodFigures figures, Function<LostHours, String> figure) {
+        return Optional.ofNullable(figures.lostTime()).map(figure).orElse("not covered");
+    }
+
+    private static String count(@Nullable Long count) {
+        return count == null ? "not covered" : Text.number(count);
+    }
+
+    private static FigureTable lostTime(LostHours lost, Review review, @Nullable PeriodFigures before) {
+        List<LostHours.ByCause> earlier =
+                before == null ? List.of() : requireNonNull(before.lostTime()).causes();
+        List<LostHours.ByCause> causes = new ArrayList<>(lost.causes());
         // A cause that has gone is news too.
         earlier.stream()
                 .filter(old -> lost.causes().stream().noneMatch(cause -> isSame(cause, old)))
                 .forEach(old ->
-                        causes.add(new LostTime.ByCause(old.cause(), old.planned(), 0, new LostTime.Hours(0, 0.0))));
-        causes.sort(Comparator.comparing(LostTime.ByCause::planned));
+                        causes.add(new LostHours.ByCause(old.cause(), old.planned(), 0, new LostHours.Hours(0, 0.0))));
+        causes.sort(Comparator.comparing(LostHours.ByCause::planned));
         double most = causes.stream()
                 .mapToDouble(cause -> cause.hours().nodeHours())
                 .max()
                 .orElse(0);
         List<FigureRow> rows = new ArrayList<>();
         for (int i = 0; i < causes.size(); i++) {
-            LostTime.ByCause cause = causes.get(i);
+            LostHours.ByCause cause = causes.get(i);
             boolean first = i == 0 || causes.get(i - 1).planned() != cause.planned();
             double hoursBefore = earlier.stream()
                     .filter(old -> isSame(cause, old))
@@ -186,7 +195,7 @@ public record ReviewTables(
                 String.join(" ", note));
     }
 
-    private static boolean isSame(LostTime.ByCause a, LostTime.ByCause b) {
+    private static boolean isSame(LostHours.ByCause a, LostHours.ByCause b) {
         return a.planned() == b.planned() && a.cause().equals(b.cause());
     }
 

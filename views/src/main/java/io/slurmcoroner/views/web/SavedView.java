@@ -1,5 +1,6 @@
 package io.slurmcoroner.views.web;
 
+import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.views.model.Chronology;
 import io.slurmcoroner.views.model.NodeId;
 import io.slurmcoroner.views.model.ReadModel;
@@ -13,11 +14,13 @@ import io.slurmcoroner.views.terminal.TerminalLayout;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** The report as one file that needs no server: the live view's front end, with all its answers inside. */
 public final class SavedView {
@@ -34,6 +37,7 @@ public final class SavedView {
             WebViews.Frame frame,
             String written,
             String home,
+            String none,
             WebViews.OutView out,
             WebViews.ReviewView review,
             Iterator<SavedIncident> incidents,
@@ -42,16 +46,21 @@ public final class SavedView {
 
     private SavedView() {}
 
-    /**
-     * Writes the page of this period.
-     *
-     * @param calendar the zone in which the period's months begin
-     */
-    public static void write(ReadModel model, TimeRange period, ZoneId calendar, Instant now, PrintWriter out) {
-        WebViews views = new WebViews(model);
-        Review review = Review.of(model, period, calendar);
-        List<StoredIncident> wanted = model.incidents().newestFirst().stream()
-                .filter(each -> period.touches(each.outline()) || Chronology.goesOn(each.outline()))
+    /** Writes the page of this period. */
+    public static void write(ReadModel model, TimeRange period, Instant now, PrintWriter out) {
+        WebViews views = new WebViews(model, period);
+        Review review = Review.of(model, period);
+        List<StoredIncident> all = model.incidents().newestFirst();
+        Predicate<Incident> shown = each -> period.overlaps(each) || Chronology.goesOn(each);
+        Set<String> storms = all.stream()
+                .map(StoredIncident::outline)
+                .filter(shown)
+                .map(Incident::getStormId)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toSet());
+        List<StoredIncident> wanted = all.stream()
+                .filter(each -> shown.test(each.outline())
+                        || storms.contains(each.outline().getId()))
                 .sorted(Comparator.comparing(StoredIncident::outline, IncidentRow.URGENT_FIRST))
                 .toList();
         List<StoredIncident> listed = wanted.stream().limit(LISTED).toList();
@@ -62,6 +71,7 @@ public final class SavedView {
                 views.frame(),
                 model.times().full(now),
                 period.equals(TimeRange.ALWAYS) ? "out" : "review",
+                views.none(period),
                 views.out(),
                 views.review(review, period),
                 listed.stream()

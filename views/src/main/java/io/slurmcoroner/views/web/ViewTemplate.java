@@ -25,8 +25,8 @@ import java.util.stream.Stream;
  */
 public final class ViewTemplate {
     private static final Pattern SLOT = Pattern.compile("\\{\\{(\\w+)}}");
-    private static final List<String> SCRIPTS =
-            List.of("dom.js", "address.js", "chart.js", "list.js", "out.js", "incident.js", "node.js", "review.js");
+    private static final List<String> SCRIPTS = List.of(
+            "dom.js", "address.js", "chart.js", "list.js", "out.js", "incident.js", "node.js", "review.js", "token.js");
 
     private final String style = resource("page.css");
     private final String script;

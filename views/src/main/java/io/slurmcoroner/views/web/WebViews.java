@@ -12,6 +12,7 @@ import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.model.NodeId;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
+import io.slurmcoroner.views.model.SearchTerms;
 import io.slurmcoroner.views.model.StoredIncident;
 import io.slurmcoroner.views.model.TimeRange;
 import io.slurmcoroner.views.review.Review;
@@ -26,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,9 +39,18 @@ public final class WebViews {
     private static final int LATEST_LISTED = 8;
     private static final int MOST_CHARTED = 3000;
 
-    /** What stands around every view. */
+    /**
+     * What stands around every view.
+     *
+     * @param period the one that a saved page is of, in words; empty if it holds everything
+     */
     public record Frame(
-            String zone, List<String> clusters, Map<String, String> kinds, boolean fromFiles, Coverage coverage) {}
+            String zone,
+            List<String> clusters,
+            Map<String, String> kinds,
+            boolean fromFiles,
+            String period,
+            Coverage coverage) {}
 
     record NodeLine(
             String node,
@@ -79,10 +90,17 @@ public final class WebViews {
      * The incidents that match a search.
      *
      * @param listed how many of the matches have a row of their own; the others are folded into their storms
+     * @param none what to say where nothing matches
      * @param chart the newest matches that have a bar, out of {@code charted}
      */
     public record ListView(
-            int all, int matches, int listed, List<IncidentRow> rows, List<ChartItem> chart, int charted) {}
+            int all,
+            int matches,
+            int listed,
+            String none,
+            List<IncidentRow> rows,
+            List<ChartItem> chart,
+            int charted) {}
 
     record ChartItem(
             String id,
@@ -110,21 +128,35 @@ public final class WebViews {
     private final ReadModel model;
     private final Coverage coverage;
 
-    public WebViews(ReadModel model) {
+    private final TimeRange period;
+
+    /** Of all that is out, and of the rest only what overlaps the period. */
+    public WebViews(ReadModel model, TimeRange period) {
         this.model = model;
-        this.coverage = model.coverage();
+        this.period = period;
+        this.coverage = period.equals(TimeRange.ALWAYS) ? model.coverage() : model.coverage(period);
     }
 
     public Frame frame() {
         Map<String, String> kinds = new LinkedHashMap<>();
         Stream.of(IncidentKind.values()).forEach(kind -> kinds.put(kind.name(), Terms.of(kind)));
-        return new Frame(model.times().zone().getId(), model.clusters(), kinds, coverage.fromFiles(), coverage);
+        return new Frame(
+                model.times().zone().getId(),
+                model.clusters(),
+                kinds,
+                coverage.fromFiles(),
+                period.describe(model.times()),
+                coverage);
     }
 
     public OutView out() {
         ClusterStatus status = ClusterStatus.of(model, RecordFilter.NONE);
         return new OutView(
-                status.headline(),
+                !period.equals(TimeRange.ALWAYS)
+                                && coverage.covers(period) == Coverage.Covered.NONE
+                                && status.groups().isEmpty()
+                        ? "Cannot tell which nodes are out: the period is not covered"
+                        : status.headline(),
                 status.tally(),
                 status.groups().stream().map(this::group).toList(),
                 status.open().stream()
@@ -135,7 +167,11 @@ public final class WebViews {
                 Math.max(0, status.open().size() - OPEN_LISTED),
                 model
                         .incidents()
-                        .newest(LATEST_LISTED, each -> each.getStatus() == Status.resolved && each.getStormId() == null)
+                        .newest(
+                                LATEST_LISTED,
+                                each -> each.getStatus() == Status.resolved
+                                        && each.getStormId() == null
+                                        && period.overlaps(each))
                         .stream()
                         .map(stored -> row(stored.outline()))
                         .toList());
@@ -167,9 +203,27 @@ public final class WebViews {
                 node.incident());
     }
 
-    public ListView list(ListQuery query) {
+    /** Why a list of this period may be empty. */
+    String none(TimeRange asked) {
+        String when = asked.equals(TimeRange.ALWAYS) ? "" : " in the period " + asked.describe(model.times());
+        return switch (coverage.covers(asked)) {
+            case ALL ->
+                coverage.hasSeriousGap()
+                        ? "Cannot tell whether there was such an incident" + when + "."
+                        : "No such incident is known" + when + ".";
+            case PART -> "No such incident is known" + when + ", but a part of the time is not covered.";
+            case NONE -> "Cannot tell whether there was such an incident" + when + ": the time is not covered.";
+        };
+    }
+
+    public ListView list(String text, RecordFilter filter, int rows) {
         List<StoredIncident> all = model.incidents().newestFirst();
-        List<Incident> matches = query.select(all);
+        Predicate<SearchTerms> search = SearchTerms.search(text, all);
+        List<Incident> matches = all.stream()
+                .filter(each -> search.test(each.terms()))
+                .map(StoredIncident::outline)
+                .filter(filter::matches)
+                .toList();
         Set<String> storms = matches.stream()
                 .filter(each -> each.getKind() == IncidentKind.storm)
                 .map(Incident::getId)
@@ -185,7 +239,8 @@ public final class WebViews {
                 all.size(),
                 matches.size(),
                 listed.size(),
-                listed.stream().limit(query.rows()).map(this::row).toList(),
+                none(filter.period()),
+                listed.stream().limit(rows).map(this::row).toList(),
                 drawn.stream()
                         .limit(MOST_CHARTED)
                         .map(this::row)
@@ -208,9 +263,9 @@ public final class WebViews {
         return new NodeView(NodeDetails.of(node, model, coverage));
     }
 
-    public ReviewView review(Review review, TimeRange period) {
-        Instant since = period.since();
-        Instant until = period.until();
+    public ReviewView review(Review review, TimeRange reviewed) {
+        Instant since = reviewed.since();
+        Instant until = reviewed.until();
         return new ReviewView(
                 ReviewTables.of(review, model.times()),
                 since == null ? null : since.toEpochMilli(),

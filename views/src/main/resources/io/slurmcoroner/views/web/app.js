@@ -13,7 +13,7 @@ let requests = 0;
 
 function drawFrame() {
   const {frame, address, failure, coverage = frame?.coverage} = shown;
-  const {text, live, lostAt} = source.standing;
+  const {text, live, lostAt} = shown.asking ? {} : source.standing;
   const gaps = coverage?.gaps ?? [];
   const alarms = [
     lostAt && `This page lost its server at ${localTime(lostAt, frame?.zone)}, and shows what was true then.`,
@@ -29,6 +29,7 @@ function drawFrame() {
         ? el('p.connection', 'From files')
         : el(`p.connection.${lostAt || (live && alarms.length) ? 'lost' : live ? 'live' : ''}`, live && alarms.length ? 'Not current' : text),
   ]);
+  morph(byId('period'), [frame?.period && el('p.sheet', `Period: ${frame.period}. Nodes that are out are as they stood when the page was saved, or where the logs end.`)]);
   morph(byId('alarms'), alarms.map((alarm) => el('p.sheet', withCode(alarm))));
   morph(document.querySelector('footer'), [
     coverage && el('p', `${coverage.read} Times are in ${frame.zone}.`),
@@ -58,7 +59,7 @@ async function show(cause) {
   const request = ++requests;
   const address = readAddress();
   if (!Object.hasOwn(PAGES, address.view)) address.view = source.home;
-  const elsewhere = address.view !== shown.address.view || address.name !== shown.address.name;
+  const elsewhere = shown.asking || address.view !== shown.address.view || address.name !== shown.address.name;
   const scroll = history.state?.scroll;
   let page, next;
   try {
@@ -66,8 +67,14 @@ async function show(cause) {
     page = PAGES[address.view].draw(view, address, frame, source);
     next = {address, frame, coverage: page.coverage};
   } catch (error) {
-    page = elsewhere && nothingThere('This cannot be shown', '');
-    next = {...shown, address, failure: error instanceof TypeError ? 'The server does not answer.' : capital(error.message)};
+    if (error.needsToken) {
+      if (shown.asking) return;
+      page = tokenPage();
+      next = {address, asking: true};
+    } else {
+      page = elsewhere && nothingThere('This cannot be shown', '');
+      next = {...shown, address, asking: false, failure: error instanceof TypeError ? 'The server does not answer.' : capital(error.message)};
+    }
   }
   if (request !== requests) return;
   const first = !shown.address.view;
@@ -75,7 +82,7 @@ async function show(cause) {
   if (address.view === 'incidents') lastSearch = address.params.q ?? '';
   if (!page) {
     holdingStill(drawFrame);
-  } else if (elsewhere) {
+  } else if (elsewhere || next.asking) {
     main.replaceChildren();
     document.body.style.minHeight = '';
     drawPage(page, 'all');
@@ -122,6 +129,7 @@ async function showMore(button) {
 }
 
 const ACTIONS = {
+  admit,
   copy,
   more: showMore,
   earlier: () => chart.move(-0.5, 1),

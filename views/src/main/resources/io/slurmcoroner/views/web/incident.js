@@ -60,7 +60,7 @@ const incidentPage = {
   load: (source, {name}) => source.incident(name),
 
   draw(view, {name}, frame) {
-    if (!view) return nothingThere('No such incident', `Nothing that was read has the id ${name}.`);
+    if (!view) return nothingThere('No such incident', `Nothing ${frame.period ? `in the period ${frame.period}` : 'that was read'} has the id ${name}.`);
     const {row, details} = view;
     return {
       title: details.summary,

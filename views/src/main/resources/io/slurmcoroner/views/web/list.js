@@ -79,7 +79,7 @@ const listPage = {
       chart: list.chart,
       content: [
         el('div.title',
-            el('h1', {tabindex: -1}, list.matches === list.all ? all : `${number(list.matches)} of ${all}`),
+            el('h1', {tabindex: -1}, !list.all ? 'Incidents' : list.matches === list.all ? all : `${number(list.matches)} of ${all}`),
             el('p.quiet', {role: 'status'}, folded > 0 ? `${number(folded)} folded into their storms. ` : '', 'Open ones first, then the newest.')),
         el('div.filters', {key: 'filters', role: 'search'},
             el('input', {
@@ -91,7 +91,7 @@ const listPage = {
             frame.clusters.length > 1 && choice('cluster', 'Any cluster', frame.clusters.map((name) => [name, name]), params)),
         activeFilters(params, frame),
         chartBlock(list, params, frame),
-        el('section', {key: 'list'}, list.matches ? listBlock(list, params, frame) : el('p.empty', list.all ? 'No incident matches.' : 'No incident is known.')),
+        el('section', {key: 'list'}, list.matches ? listBlock(list, params, frame) : el('p.empty', list.none)),
       ],
     };
   },

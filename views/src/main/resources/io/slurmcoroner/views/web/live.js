@@ -14,6 +14,7 @@ function openSource(changed, restated) {
   async function ask(view, params = {}) {
     askedAt = Date.now();
     const reply = await fetch(`page/${view}?${queryOf(params)}`, {signal: AbortSignal.timeout(MINUTE)});
+    if (reply.status === 401) throw Object.assign(new Error('This view needs its token.'), {needsToken: true});
     if (!reply.ok) throw new Error(reply.status === 400 ? (await reply.json()).error : `The server answered ${reply.status}.`);
     return reply.json();
   }
@@ -41,12 +42,21 @@ function openSource(changed, restated) {
     home: 'out',
     standing: {text: 'Connecting'},
     out: () => ask('out'),
-    list: (params) => ask('list', params),
+    list: ({from, to, ...params}) => ask('list', {...params, since: from, until: to}),
     incident: (id) => ask('incident', {id}),
     node: (name) => ask('node', {name}),
     review: (params) => ask('review', params),
+
+    /** The answer sets a cookie. Returns whether the token was right. */
+    async admit(token) {
+      const {ok} = await fetch(`./?${queryOf({token})}`, {method: 'HEAD'});
+      if (ok) listen();
+      return ok;
+    },
   };
 
+  // The cookie holds the token by now, and an address that is shared must not.
+  if (new URLSearchParams(location.search).has('token')) history.replaceState(history.state, '', location.pathname + location.hash);
   document.addEventListener('visibilitychange', listen);
   listen();
   setInterval(() => {

@@ -16,7 +16,7 @@ const nodePage = {
   },
 
   draw({nodes, list}, {name, params}, frame) {
-    if (!nodes.length) return nothingThere(name, 'No incident is known of a node of this name.');
+    if (!nodes.length) return nothingThere(name, `No incident is known of a node of this name${frame.period && ` in the period ${frame.period}`}.`);
     if (!list) {
       const page = nothingThere(name, 'More than one cluster has a node of this name.');
       page.content.push(el('ul.choices', nodes.map((node) =>

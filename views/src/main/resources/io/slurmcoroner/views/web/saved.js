@@ -1,4 +1,4 @@
-// The answers of a saved page, which holds them all. The list's filters are those of ListQuery.java.
+// The answers of a saved page, which holds them all. The list's filters are those of RecordFilter.java and SearchTerms.java.
 
 const MOST_CHARTED = 3000;
 
@@ -60,7 +60,7 @@ function openSource() {
     standing: {text: `Saved ${data.written}`},
     note: data.unlisted > 0 && `${count(data.unlisted, 'older incident')} are only in the figures.`,
     out: () => framed(data.out),
-    list: (params) => framed(savedList(data.incidents, params)),
+    list: (params) => framed({...savedList(data.incidents, params), none: data.none}),
     incident: (id) => framed(data.incidents.find((incident) => incident.view.row.id === id)?.view),
     node: (name) => framed(data.nodes.filter((view) => view.details.node === name)),
     review: () => framed(data.review),

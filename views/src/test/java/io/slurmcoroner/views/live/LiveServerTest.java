@@ -95,7 +95,7 @@ class LiveServerTest {
         assertThat(hosts("")).containsExactly("cn10", "cn2", "cn1");
         assertThat(hosts("node=cn%5B1-2%5D")).containsExactly("cn2", "cn1");
         assertThat(hosts("since=2026-03-05T11:00:00Z&until=2026-03-05T12:00:00Z"))
-                .containsExactly("cn2");
+                .containsExactly("cn2", "cn1");
         for (String query : List.of("job=4100", "job=4100_3", "job=4103", "user=alice", "cluster=other")) {
             assertThat(hosts(query)).as(query).containsExactly("cn10");
         }
@@ -186,5 +186,45 @@ class LiveServerTest {
 
         assertThat(get("api/v1/status").statusCode()).isEqualTo(200);
         await().atMost(Duration.ofMinutes(1)).until(() -> follow().readLine().contains("200"));
+    }
+
+    @Test
+    void aClientIsToldToStartOverWhenEverythingIsForgotten() throws IOException {
+        BufferedReader events = follow();
+        next(events, "event: alive");
+        model.incidents().clear();
+
+        assertThat(next(events, "event: r")).isEqualTo("event: reset");
+    }
+
+    @Test
+    void onlyTheTokenOpensAnyAddress() throws Exception {
+        model.incidents().put(Examples.hang("cn77", 4101, KILLED));
+        try (LiveServer guarded = Examples.serve(model, "s3cret", LiveOptions.PATIENCE)) {
+            for (String path : List.of(
+                    "", "api/v1/status", "api/v1/events", "page/out", "page/out?token=", "api/v1/status?token=s3cre")) {
+                HttpResponse<String> reply = ask(guarded, path, "Authorization", "Bearer wrong");
+                assertThat(reply.statusCode()).as(path).isEqualTo(401);
+                assertThat(reply.body()).doesNotContain("cn77", "s3cret");
+            }
+            HttpResponse<String> byProxy = ask(guarded, "api/v1/status", "Authorization", "Bearer s3cret");
+            HttpResponse<String> byAddress = ask(guarded, "api/v1/status?token=s3cret", "Accept", "*/*");
+            String cookie = byAddress.headers().firstValue("Set-Cookie").orElseThrow();
+
+            assertThat(List.of(
+                            byProxy, byAddress, ask(guarded, "page/out", "Cookie", "a=b; " + cookie.split(";", -1)[0])))
+                    .allMatch(reply -> reply.body().contains("cn77"));
+            assertThat(cookie).contains("HttpOnly");
+            assertThat(byProxy.headers().firstValue("Set-Cookie")).isEmpty();
+        }
+    }
+
+    private static HttpResponse<String> ask(LiveServer at, String path, String header, String value)
+            throws IOException, InterruptedException {
+        return HTTP.send(
+                HttpRequest.newBuilder(URI.create(at.url() + path))
+                        .header(header, value)
+                        .build(),
+                HttpResponse.BodyHandlers.ofString());
     }
 }

@@ -1,6 +1,7 @@
 package io.slurmcoroner.views.model;
 
 import static io.slurmcoroner.views.support.Examples.KILLED;
+import static io.slurmcoroner.views.support.Examples.hours;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slurmcoroner.engine.feed.FeedState;
@@ -44,7 +45,7 @@ class TopicSourceTest {
 
     private static FeedState running(Instant watchedSince, Map<String, Instant> lines, Map<String, Instant> polls) {
         return new FeedState.KafkaThere(
-                "g", FeedState.ServiceState.RUNNING, new FeedState.Arrivals(watchedSince, lines, polls));
+                "g", FeedState.ServiceState.RUNNING, 0, new FeedState.Arrivals(watchedSince, lines, polls));
     }
 
     @Test
@@ -76,7 +77,7 @@ class TopicSourceTest {
 
     @Test
     void aReaderThatMayNotLookOrHasNotLookedLongEnoughSaysThatItCannotTell() {
-        assertThat(gaps(new FeedState.KafkaThere("g", FeedState.ServiceState.HIDDEN, null)))
+        assertThat(gaps(new FeedState.KafkaThere("g", FeedState.ServiceState.HIDDEN, 0, null)))
                 .hasSize(2)
                 .allMatch(gap -> gap.startsWith("Cannot tell whether"));
         assertThat(gaps(running(NOW.minusSeconds(60), Map.of(), Map.of())))
@@ -95,5 +96,25 @@ class TopicSourceTest {
         assertThat(coverage(new FeedState.Unchecked(), drain).end("lab")).isEqualTo(KILLED);
         assertThat(coverage(running(KILLED, JUST_NOW, JUST_NOW), drain).end("lab"))
                 .isEqualTo(NOW);
+    }
+
+    @Test
+    void aServiceThatIsBehindIsNoAllClear() {
+        FeedState.Arrivals arrivals = new FeedState.Arrivals(KILLED, JUST_NOW, JUST_NOW);
+
+        assertThat(gaps(new FeedState.KafkaThere("g", FeedState.ServiceState.RUNNING, 200_000, arrivals)))
+                .singleElement()
+                .asString()
+                .startsWith("! The service is 200,000 records behind");
+    }
+
+    @Test
+    void theTimeBetweenABackfillAndTheFirstLiveLineIsNotCovered() {
+        Incident old = Examples.drain("cn01", "fan", hours(-2000), hours(-1999));
+        old.setHistorical(true);
+        Coverage coverage = coverage(running(KILLED, JUST_NOW, JUST_NOW), old);
+
+        assertThat(coverage.covers(new TimeRange(hours(-1000), hours(-300)))).isEqualTo(Coverage.Covered.NONE);
+        assertThat(coverage.covers(new TimeRange(hours(1), null))).isEqualTo(Coverage.Covered.ALL);
     }
 }

@@ -19,7 +19,6 @@ import java.io.PrintWriter;
 import java.io.StringReader;
 import java.io.StringWriter;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.csv.CSVFormat;
@@ -30,10 +29,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ReviewTest {
     private static Review of(TimeRange period, Incident... incidents) {
-        return Review.of(Examples.fromLogs(List.of(incidents)), period, ZoneOffset.UTC);
+        return Review.of(Examples.fromLogs(List.of(incidents)), period);
     }
 
-    private static LostTime lost(Incident... incidents) {
+    private static LostHours lost(Incident... incidents) {
         return of(TimeRange.ALWAYS, incidents).period().lostTime();
     }
 
@@ -57,13 +56,13 @@ class ReviewTest {
 
     @Test
     void hoursInCompletingCountButNotTwiceWhereJobsOrAnOutageOverlap() {
-        LostTime lost = lost(
+        LostHours lost = lost(
                 completing("cn01", 1, KILLED, hours(3)),
                 completing("cn01", 2, hours(1), hours(6)),
                 Examples.drain("cn01", "fan", hours(4), hours(5)));
 
         assertThat(lost.causes())
-                .extracting(LostTime.ByCause::cause, cause -> cause.hours().nodeHours())
+                .extracting(LostHours.ByCause::cause, cause -> cause.hours().nodeHours())
                 .containsExactly(tuple("job in COMPLETING", 5.0), tuple("other reason", 1.0));
     }
 
@@ -75,10 +74,10 @@ class ReviewTest {
                 new PlannedTime(Planned.maintenance, hours(-9), hours(2), "maint"),
                 new PlannedTime(Planned.silenced, hours(1), hours(3), "bob")));
 
-        LostTime lost = lost(down, Examples.drain("cn01", "fan", KILLED, hours(1)));
+        LostHours lost = lost(down, Examples.drain("cn01", "fan", KILLED, hours(1)));
 
-        assertThat(lost.planned()).isEqualTo(new LostTime.Hours(3, 12.0));
-        assertThat(lost.faults()).isEqualTo(new LostTime.Hours(6, 20.0));
+        assertThat(lost.planned()).isEqualTo(new LostHours.Hours(3, 12.0));
+        assertThat(lost.faults()).isEqualTo(new LostHours.Hours(6, 20.0));
         assertThat(lost.nodesWithUnknownGpus()).isEqualTo(1);
     }
 
@@ -91,7 +90,7 @@ class ReviewTest {
                 Examples.drain("cn03", "open", hours(7), null),
                 Examples.drain("cn04", "after", hours(8), null));
 
-        assertThat(review.period().incidents()).isEqualTo(2);
+        assertThat(review.period().incidents()).isEqualTo(2L);
         assertThat(review.period().lostTime().faults().nodeHours()).isEqualTo(3);
         assertThat(review.period().timeToReturn().get(0))
                 .isEqualTo(new TimeToReturn("all faults", 1, 10_800, 10_800, 10_800));

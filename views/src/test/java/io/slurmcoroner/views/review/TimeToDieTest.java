@@ -12,7 +12,6 @@ import io.slurmcoroner.views.model.TimeRange;
 import io.slurmcoroner.views.support.Examples;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -29,7 +28,7 @@ class TimeToDieTest {
 
     private static TimeToDie of(List<Incident> hangs, List<KillRecord> kills) {
         ReadModel model = Examples.fromLogs(KILLED, Examples.hours(1), hangs, kills);
-        return Review.of(model, TimeRange.ALWAYS, ZoneOffset.UTC).timeToDie().get(0);
+        return Review.of(model, TimeRange.ALWAYS).timeToDie().get(0);
     }
 
     private static Incident gaveUp(Instant firstKillLine, Instant verdict) {

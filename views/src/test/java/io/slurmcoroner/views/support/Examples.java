@@ -36,7 +36,6 @@ import java.io.StringWriter;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -185,12 +184,16 @@ public final class Examples {
 
     /** Serves the model on a free port of loopback. Times in parameters are in ISO 8601. */
     public static LiveServer serve(ReadModel model, Duration patience) {
+        return serve(model, null, patience);
+    }
+
+    public static LiveServer serve(ReadModel model, String token, Duration patience) {
         return new LiveServer(
                 model,
                 new LiveOptions(
                         InetSocketAddress.createUnresolved("127.0.0.1", 0),
                         Set.of("coroner.example.org"),
-                        ZoneOffset.UTC,
+                        token,
                         (parameter, text) -> Instant.parse(text),
                         patience));
     }

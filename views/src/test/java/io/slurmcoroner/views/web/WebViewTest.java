@@ -24,7 +24,6 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +69,7 @@ class WebViewTest {
     private void save(ReadModel model, TimeRange period) throws IOException {
         Path file = Files.createTempFile(folder, "report", ".html");
         try (PrintWriter out = new PrintWriter(Files.newBufferedWriter(file))) {
-            SavedView.write(model, period, ZoneOffset.UTC, KILLED, out);
+            SavedView.write(model, period, KILLED, out);
         }
         page = file.toUri().toString();
     }
@@ -138,7 +137,7 @@ class WebViewTest {
 
         open(Examples.from(new InputSummary(1, 5, LoggedPeriod.NONE, logged, List.of())), "#/review");
         assertThat(browser.texts("#alarms").get(0)).contains("no controller log");
-        assertThat(browser.texts(".totals .value").get(0)).isEqualTo("unknown");
+        assertThat(browser.texts("h1").get(0)).contains("not covered");
 
         save(Examples.fromLogs(threeIncidents()), new TimeRange(hours(20), null));
         browser.open(page, DESKTOP, "light");
@@ -362,5 +361,33 @@ class WebViewTest {
         assertThat(browser.evaluate("getComputedStyle(document.body).backgroundColor")
                         .asText())
                 .isEqualTo("rgb(21, 23, 26)");
+    }
+
+    @Test
+    void aPeriodAfterTheLogsEndIsNotCoveredInEveryTab() throws IOException {
+        save(
+                Examples.fromLogs(List.of(Examples.drain("cn01", "fan", KILLED, hours(1)))),
+                new TimeRange(hours(20), null));
+
+        for (String view : List.of("out", "incidents", "review")) {
+            browser.open(page + "#/" + view, DESKTOP, "light");
+            browser.awaitText("main", "not covered");
+            assertThat(browser.texts("#period").get(0)).contains("from 2026-03-06 06:15 UTC");
+            assertThat(browser.texts("main").get(0)).doesNotContain("0 incidents", "is known", "0 node-hours");
+        }
+    }
+
+    @Test
+    void aMonthsPageLinksOnlyToWhatItHoldsAndSaysThatItHoldsOnlyThatMonth() throws IOException {
+        save(
+                Examples.fromLogs(List.of(
+                        Examples.drain("cn01", "fan", KILLED, hours(1)),
+                        Examples.drain("cn02", "disk", hours(8), hours(9)))),
+                new TimeRange(KILLED, hours(5)));
+
+        browser.open(page + "#/out", DESKTOP, "light");
+        awaitNodesListed("cn01");
+        browser.open(page + "#/incidents?q=cn02", DESKTOP, "light");
+        browser.awaitText(".empty", "in the period 2026-03-05 10:15 to 15:15 UTC");
     }
 }

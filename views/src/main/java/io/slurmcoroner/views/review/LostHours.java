@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param causes faults before planned work, and the costliest first
  * @param nodesWithUnknownGpus those that lost time, and whose GPUs Slurm has not told
  */
-public record LostTime(Hours faults, Hours planned, List<ByCause> causes, int nodesWithUnknownGpus) {
+public record LostHours(Hours faults, Hours planned, List<ByCause> causes, int nodesWithUnknownGpus) {
     private static final double MILLIS_PER_HOUR = 3_600_000;
 
     /**
@@ -53,7 +53,7 @@ public record LostTime(Hours faults, Hours planned, List<ByCause> causes, int no
 
     private record CauseKey(String cause, boolean planned) {}
 
-    static LostTime of(List<LostSpan> all, TimeRange period) {
+    static LostHours of(List<LostSpan> all, TimeRange period) {
         List<LostSpan> spans =
                 all.stream().filter(span -> span.millisIn(period) > 0).toList();
         List<ByCause> causes = new ArrayList<>();
@@ -70,7 +70,7 @@ public record LostTime(Hours faults, Hours planned, List<ByCause> causes, int no
         causes.sort(Comparator.comparing(ByCause::planned)
                 .thenComparing(cause -> -cause.hours.nodeHours)
                 .thenComparing(ByCause::cause));
-        return new LostTime(
+        return new LostHours(
                 Hours.of(spans.stream().filter(span -> !span.planned()).toList(), period),
                 Hours.of(spans.stream().filter(LostSpan::planned).toList(), period),
                 causes,
