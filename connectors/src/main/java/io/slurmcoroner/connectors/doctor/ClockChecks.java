@@ -4,6 +4,7 @@ import static io.slurmcoroner.connectors.doctor.CheckResult.hosts;
 import static io.slurmcoroner.connectors.doctor.CheckResult.span;
 
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.input.parse.ClockOffset;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package io.slurmcoroner.connectors.doctor;
 
+import io.slurmcoroner.input.parse.ClockOffset;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 

@@ -38,7 +38,7 @@ public record ShipOptions(ReadOptions reading, @Nullable String cluster, ParseOp
                 line.tag(),
                 line.pid(),
                 line.offset(),
-                readAt,
+                line.time() != null ? line.time() : readAt,
                 line.nearTime(),
                 zone,
                 backfill);

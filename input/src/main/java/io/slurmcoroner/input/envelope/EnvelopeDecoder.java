@@ -1,31 +1,25 @@
 package io.slurmcoroner.input.envelope;
 
+import io.slurmcoroner.input.text.Bytes;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the lines out of a record, whichever shipper wrote it. Most records are noise and leave after one scan of
- * their bytes, but only a sound record is ever called noise. One decoder may serve many threads.
+ * Takes the lines out of a record, whichever shipper wrote it. Only a sound record is ever called noise. One decoder may
+ * serve many threads.
  */
 public final class EnvelopeDecoder {
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
-    // At Slurm's default log level there is next to no noise, and the scan for it would be wasted.
-    private static final int MOST_SCANS_IN_VAIN = 8;
-
     private final EnvelopeOptions options;
     private final LineSieve sieve;
     private final FieldTree fields;
-    private final NoiseCheck.KeyTree messageKeys;
-
-    /** JSON records since the last that was noise. It changes no result, so threads may race for it. */
-    private int sinceNoise;
 
     public EnvelopeDecoder(EnvelopeOptions options, LineSieve sieve) {
         this.options = options;
         this.sieve = sieve;
         this.fields = FieldTree.of(options);
-        this.messageKeys = NoiseCheck.KeyTree.root(fields);
     }
 
     /** Never throws, whatever the bytes are. */
@@ -49,7 +43,7 @@ public final class EnvelopeDecoder {
             LineSieve bodySieve = options.messageField() == null ? sieve : LineSieve.EVERYTHING;
             return new OtlpProtobuf(fields, bodySieve, batch(carrier)).read(value);
         } catch (UnreadableException e) {
-            if (Bytes.holdsControl(value)) {
+            if (IntStream.range(0, value.length).anyMatch(i -> Bytes.isControl(value[i]))) {
                 throw e;
             }
             return jsonOrText(value, carrier);
@@ -69,22 +63,14 @@ public final class EnvelopeDecoder {
             return Decoded.Noise.ONE;
         }
         return switch (value[from]) {
-            case '{' -> object(value, from, to, carrier);
+            case '{' -> JsonValues.read(value, from, to, json -> JsonEnvelope.read(json, fields, batch(carrier)));
             case '"' -> quoted(value, from, to, carrier);
             default -> text(value, from, to, carrier);
         };
     }
 
     private static boolean isPadding(byte b) {
-        return b == 0 || Bytes.isSpace(b);
-    }
-
-    private Decoded object(byte[] value, int from, int to, Carrier carrier) {
-        Decoded decoded = sinceNoise < MOST_SCANS_IN_VAIN && NoiseCheck.proves(value, from, to, messageKeys, sieve)
-                ? Decoded.Noise.ONE
-                : JsonValues.read(value, from, to, json -> JsonEnvelope.read(json, fields, batch(carrier)));
-        sinceNoise = decoded instanceof Decoded.Noise ? 0 : Math.min(sinceNoise + 1, MOST_SCANS_IN_VAIN);
-        return decoded;
+        return b == 0 || b == ' ' || b == '\n' || b == '\r' || b == '\t';
     }
 
     /** The OpenTelemetry Collector's raw encoding quotes the line. */
@@ -101,7 +87,7 @@ public final class EnvelopeDecoder {
         if (isMessagePack(value, from, to)) {
             throw new UnreadableException("MessagePack; set `format json` in the shipper's Kafka output");
         }
-        if (!Bytes.printable(value, from, to) && Bytes.binary(value, from, to)) {
+        if (!Bytes.printable(value, from, to) && Bytes.isBinary(Bytes.text(value, from, to))) {
             throw new UnreadableException(
                     "binary data, not a log line; send JSON, text or OpenTelemetry protobuf, and leave"
                             + " compression to Kafka");

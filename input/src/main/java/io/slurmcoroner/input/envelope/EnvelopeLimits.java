@@ -1,5 +1,7 @@
 package io.slurmcoroner.input.envelope;
 
+import io.slurmcoroner.input.json.Json;
+
 /** What one record may hold. Past a limit it is unreadable; each is well above what shippers send. */
 public final class EnvelopeLimits {
     /** Eight times what a broker accepts by default. */
@@ -8,7 +10,7 @@ public final class EnvelopeLimits {
     /** Room for a list of ten thousand scattered nodes, and as much as the parser takes. */
     public static final int LINE_CHARS = 128 * 1024;
 
-    public static final int JSON_DEPTH = 64;
+    public static final int JSON_DEPTH = Json.DEPTH;
 
     /** The OpenTelemetry Collector sends 8,192 by default. */
     public static final int BATCH_LINES = 100_000;

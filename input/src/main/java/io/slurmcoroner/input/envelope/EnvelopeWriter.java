@@ -1,6 +1,7 @@
 package io.slurmcoroner.input.envelope;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.slurmcoroner.input.json.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,7 +13,7 @@ public final class EnvelopeWriter {
 
     public static byte[] write(RawLine line) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream(line.message().length() + 200);
-        try (JsonGenerator json = JsonValues.FACTORY.createGenerator(bytes)) {
+        try (JsonGenerator json = Json.FACTORY.createGenerator(bytes)) {
             json.writeStartObject();
             json.writeStringField("message", line.message());
             optional(json, "host", line.host());

@@ -74,10 +74,6 @@ final class FieldTree {
         return branches.get(key);
     }
 
-    Map<String, FieldTree> branches() {
-        return branches;
-    }
-
     @Nullable
     RankedRole field() {
         return field;

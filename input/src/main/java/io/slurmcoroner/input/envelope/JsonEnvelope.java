@@ -2,74 +2,50 @@ package io.slurmcoroner.input.envelope;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import java.io.ByteArrayOutputStream;
+import io.slurmcoroner.input.json.JsonWalk;
 import java.io.IOException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the fields of a JSON object, whichever shipper wrote it. */
-final class JsonEnvelope {
-    static final List<String> BATCH_KEYS = List.of("resourceLogs", "resource_logs");
+final class JsonEnvelope extends JsonWalk<FieldTree> {
+    private final FieldTree root;
+    private final LineBatch batch;
+    private final LineFields fields = new LineFields();
+    private boolean otlp;
 
-    private JsonEnvelope() {}
+    private JsonEnvelope(FieldTree root, LineBatch batch) {
+        this.root = root;
+        this.batch = batch;
+    }
 
     static Decoded read(JsonParser json, FieldTree tree, LineBatch batch) throws IOException {
-        LineFields fields = new LineFields();
-        boolean otlp = false;
-        for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
-            JsonToken token = json.nextToken();
-            if (token == JsonToken.START_ARRAY && BATCH_KEYS.contains(key)) {
-                new OtlpJson(json, tree, batch).resourceLogs();
-                otlp = true;
-            } else {
-                if ((token == JsonToken.VALUE_STRING && key.equals("log"))
-                        || (token == JsonToken.VALUE_NUMBER_FLOAT && key.equals("@timestamp"))) {
-                    fields.mark(EnvelopeFormat.FLUENT_BIT);
-                }
-                value(json, tree.branch(key), fields);
-            }
-        }
-        return otlp ? batch.result(EnvelopeFormat.OTLP_JSON) : batch.only(fields, fields.format());
+        JsonEnvelope record = new JsonEnvelope(tree, batch);
+        record.value(json, tree);
+        return record.otlp ? batch.result(EnvelopeFormat.OTLP_JSON) : batch.only(record.fields, record.fields.format());
     }
 
-    private static void value(JsonParser json, @Nullable FieldTree tree, LineFields fields) throws IOException {
-        if (tree == null) {
-            json.skipChildren();
-            return;
+    @Override
+    protected @Nullable FieldTree inner(FieldTree outer, String key, JsonParser json) throws IOException {
+        FieldTree branch = outer.branch(key);
+        if (branch != null) {
+            boolean fluentBit = (json.hasToken(JsonToken.VALUE_STRING) && key.equals("log"))
+                    || (json.hasToken(JsonToken.VALUE_NUMBER_FLOAT) && key.equals("@timestamp"));
+            fields.mark(fluentBit ? EnvelopeFormat.FLUENT_BIT : branch.mark());
+        } else if (json.hasToken(JsonToken.START_ARRAY)
+                && (key.equals("resourceLogs") || key.equals("resource_logs"))) {
+            OtlpJson.read(json, root, batch);
+            otlp = true;
         }
-        fields.mark(tree.mark());
-        JsonToken token = json.currentToken();
-        RankedRole field = tree.field();
-        if (token == JsonToken.START_OBJECT && !tree.branches().isEmpty()) {
-            for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
-                json.nextToken();
-                value(json, tree.branch(key), fields);
-            }
-        } else if (field == null || !fields.wants(field) || token == JsonToken.VALUE_NULL) {
-            json.skipChildren();
-        } else if (token == JsonToken.START_ARRAY && tree.isMessage()) {
-            journalBytes(json, field, fields);
-        } else if (token == JsonToken.VALUE_STRING || (token.isScalarValue() && !tree.isMessage())) {
-            fields.offer(field, json.getText());
-        } else {
-            json.skipChildren();
-        }
+        return branch;
     }
 
-    /** The journal writes a message with colours or bad UTF-8 as an array of its bytes. */
-    private static void journalBytes(JsonParser json, RankedRole field, LineFields fields) throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        boolean allBytes = true;
-        while (json.nextToken() != JsonToken.END_ARRAY) {
-            if (json.hasToken(JsonToken.VALUE_NUMBER_INT) && json.getTextLength() <= 4) {
-                bytes.write(json.getIntValue());
-            } else {
-                allBytes = false;
-                json.skipChildren();
-            }
-        }
-        if (allBytes) {
-            fields.offer(field, Bytes.text(bytes.toByteArray(), 0, bytes.size()));
-        }
+    @Override
+    protected boolean isMessage(FieldTree path) {
+        return path.isMessage();
+    }
+
+    @Override
+    protected void offer(FieldTree path, String value) {
+        fields.offer(path.field(), value);
     }
 }

@@ -1,26 +1,14 @@
 package io.slurmcoroner.input.envelope;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.slurmcoroner.input.json.Json;
+import io.slurmcoroner.input.text.Bytes;
 import java.io.IOException;
 
 /** Runs Jackson's streaming parser over one value, within the limits. */
 final class JsonValues {
-    static final JsonFactory FACTORY = JsonFactory.builder()
-            .disable(JsonFactory.Feature.CHARSET_DETECTION)
-            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-            // Hand-made syslog templates leave tabs as they are.
-            .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(EnvelopeLimits.JSON_DEPTH)
-                    .maxNameLength(1024)
-                    .build())
-            .build();
-
     /** Starts on the value's first token and ends on its last. */
     @FunctionalInterface
     interface JsonReading<T> {
@@ -35,8 +23,8 @@ final class JsonValues {
             // Jackson is quickest on bytes, but refuses those that are not UTF-8, which rsyslog copies into its JSON.
             return whole(
                     Bytes.printable(bytes, from, to)
-                            ? FACTORY.createParser(bytes, from, to - from)
-                            : FACTORY.createParser(Bytes.text(bytes, from, to)),
+                            ? Json.FACTORY.createParser(bytes, from, to - from)
+                            : Json.FACTORY.createParser(Bytes.text(bytes, from, to)),
                     reading);
         } catch (StreamConstraintsException e) {
             throw new UnreadableException("JSON nested deeper than " + EnvelopeLimits.JSON_DEPTH

@@ -2,136 +2,97 @@ package io.slurmcoroner.input.envelope;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import io.slurmcoroner.input.json.RecordJson;
+import io.slurmcoroner.input.text.Bytes;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a batch of OpenTelemetry logs in their JSON spelling. */
 final class OtlpJson {
-    @FunctionalInterface
-    private interface ValueReader {
-        void take() throws IOException;
-    }
+    private record ResourceLogs(
+            @Nullable Resource resource,
+            @JsonAlias("scope_logs") List<ScopeLogs> scopeLogs) {}
 
-    @FunctionalInterface
-    private interface MemberReader {
-        void take(String key) throws IOException;
-    }
+    private record Resource(List<KeyValue> attributes) {}
 
-    private final JsonParser json;
-    private final FieldTree tree;
-    private final LineBatch batch;
+    private record ScopeLogs(@JsonAlias("log_records") List<LogRecord> logRecords) {}
 
-    OtlpJson(JsonParser json, FieldTree tree, LineBatch batch) {
-        this.json = json;
-        this.tree = tree;
-        this.batch = batch;
-    }
+    private record LogRecord(
+            @Nullable AnyValue body,
+            List<KeyValue> attributes,
+            @JsonAlias("time_unix_nano") @Nullable String timeUnixNano,
+            @JsonAlias("observed_time_unix_nano") @Nullable String observedTimeUnixNano) {}
 
-    void resourceLogs() throws IOException {
-        elements(() -> {
-            LineFields resource = new LineFields();
-            members(key -> {
-                switch (key) {
-                    case "resource" -> member("attributes", () -> keyValues(tree, resource));
-                    case "scopeLogs", "scope_logs" -> elements(this::scopeLogs);
-                    default -> {}
-                }
-            });
-            batch.finish(resource);
-        });
-    }
+    private record KeyValue(@Nullable String key, @Nullable AnyValue value) {}
 
-    private void scopeLogs() throws IOException {
-        members(key -> {
-            if (key.equals("logRecords") || key.equals("log_records")) {
-                elements(this::logRecord);
-            }
-        });
-    }
+    private record KeyValues(List<KeyValue> values) {}
 
-    private void logRecord() throws IOException {
-        LineFields fields = new LineFields();
-        members(key -> {
-            switch (key) {
-                case "body" -> anyValue(tree, FieldTree.BODY, fields);
-                case "attributes" -> keyValues(tree, fields);
-                case "timeUnixNano", "time_unix_nano" -> time("timeUnixNano", fields);
-                case "observedTimeUnixNano", "observed_time_unix_nano" -> time("observedTimeUnixNano", fields);
-                default -> {}
-            }
-        });
-        batch.add(fields);
-    }
+    @SuppressWarnings("ArrayRecordComponent") // Jackson decodes base64 only into an array.
+    private record AnyValue(
+            @JsonAlias({"stringValue", "string_value", "intValue", "int_value", "boolValue", "bool_value"}) @Nullable
+            String text,
 
-    private void time(String name, LineFields fields) throws IOException {
-        fields.offer(requireNonNull(tree.branch(name)).field(), json.getText());
-    }
+            @JsonAlias("bytes_value") byte @Nullable [] bytesValue,
+            @JsonAlias("kvlist_value") @Nullable KeyValues kvlistValue) {}
 
-    /** Every OTLP writer puts the key before the value. */
-    private void keyValues(FieldTree keys, LineFields fields) throws IOException {
-        elements(() -> {
-            FieldTree branch = null;
-            expect(JsonToken.START_OBJECT);
-            for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
-                json.nextToken();
-                if (key.equals("key")) {
-                    branch = keys.branch(json.getText());
-                } else if (key.equals("value") && branch != null) {
-                    anyValue(branch, branch.field(), fields);
-                }
-                json.skipChildren();
-            }
-        });
-    }
+    private OtlpJson() {}
 
-    private void anyValue(FieldTree keys, @Nullable RankedRole field, LineFields fields) throws IOException {
-        members(key -> {
-            switch (key) {
-                case "kvlistValue", "kvlist_value" -> member("values", () -> keyValues(keys, fields));
-                case "bytesValue", "bytes_value" -> {
-                    byte[] bytes = json.getBinaryValue();
-                    fields.offer(field, Bytes.text(bytes, 0, bytes.length));
-                }
-                default -> {
-                    if (json.currentToken().isScalarValue()) {
-                        fields.offer(field, json.getText());
-                    }
-                }
-            }
-        });
-    }
-
-    private void member(String name, ValueReader step) throws IOException {
-        members(key -> {
-            if (key.equals(name)) {
-                step.take();
-            }
-        });
-    }
-
-    /** What the member leaves unread is skipped. */
-    private void members(MemberReader member) throws IOException {
-        expect(JsonToken.START_OBJECT);
-        for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
-            if (json.nextToken() != JsonToken.VALUE_NULL) {
-                member.take(key);
-                json.skipChildren();
-            }
-        }
-    }
-
-    private void elements(ValueReader step) throws IOException {
-        expect(JsonToken.START_ARRAY);
-        while (json.nextToken() != JsonToken.END_ARRAY) {
-            step.take();
-        }
-    }
-
-    private void expect(JsonToken token) {
-        if (!json.hasToken(token)) {
+    /** The parser stands at the start of the list of {@code resourceLogs}. */
+    static void read(JsonParser json, FieldTree tree, LineBatch batch) throws IOException {
+        ResourceLogs[] resources;
+        try {
+            resources = RecordJson.lenient().readValue(json, ResourceLogs[].class);
+        } catch (JsonMappingException e) {
             throw new UnreadableException("JSON with resourceLogs that is not in the shape of OpenTelemetry logs");
+        }
+        for (ResourceLogs logs : resources) {
+            logs.scopeLogs().forEach(scope -> scope.logRecords().forEach(record -> batch.add(fieldsOf(record, tree))));
+            LineFields shared = new LineFields();
+            if (logs.resource() != null) {
+                offer(logs.resource().attributes(), tree, shared);
+            }
+            batch.finish(shared);
+        }
+    }
+
+    private static LineFields fieldsOf(LogRecord record, FieldTree tree) {
+        LineFields fields = new LineFields();
+        offer(record.body(), tree, FieldTree.BODY, fields);
+        offer(record.attributes(), tree, fields);
+        time(record.timeUnixNano(), tree.branch("timeUnixNano"), fields);
+        time(record.observedTimeUnixNano(), tree.branch("observedTimeUnixNano"), fields);
+        return fields;
+    }
+
+    private static void time(@Nullable String time, @Nullable FieldTree key, LineFields fields) {
+        if (time != null) {
+            fields.offer(requireNonNull(key).field(), time);
+        }
+    }
+
+    private static void offer(List<KeyValue> pairs, FieldTree keys, LineFields fields) {
+        for (KeyValue pair : pairs) {
+            FieldTree branch = pair.key() == null ? null : keys.branch(pair.key());
+            if (branch != null) {
+                offer(pair.value(), branch, branch.field(), fields);
+            }
+        }
+    }
+
+    private static void offer(@Nullable AnyValue value, FieldTree keys, @Nullable RankedRole field, LineFields fields) {
+        if (value == null) {
+            return;
+        }
+        if (value.kvlistValue() != null) {
+            offer(value.kvlistValue().values(), keys, fields);
+        } else if (value.bytesValue() != null) {
+            fields.offer(field, Bytes.text(value.bytesValue(), 0, value.bytesValue().length));
+        } else if (value.text() != null) {
+            fields.offer(field, value.text());
         }
     }
 }

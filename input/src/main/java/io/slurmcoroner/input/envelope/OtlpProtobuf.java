@@ -9,7 +9,10 @@ import com.google.protobuf.WireFormat;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a batch of OpenTelemetry logs in protobuf. Generated classes would build every noise line of it. */
+/**
+ * Reads a batch of OpenTelemetry logs in protobuf. The generated classes would refuse a whole batch for one byte that is
+ * not UTF-8, which any user can write into a log.
+ */
 final class OtlpProtobuf {
     /** The tag of the first field, which is also a newline. */
     static final byte FIRST_BYTE = 0x0A;

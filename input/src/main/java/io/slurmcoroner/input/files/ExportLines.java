@@ -7,6 +7,7 @@ import io.slurmcoroner.input.files.export.RowSink;
 import io.slurmcoroner.input.parse.Daemon;
 import io.slurmcoroner.input.parse.LineHead;
 import io.slurmcoroner.input.parse.LogName;
+import io.slurmcoroner.input.parse.Stamp;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
@@ -42,16 +43,21 @@ final class ExportLines implements RowSink {
     }
 
     @Override
-    public void row(RawLine row, long number) {
+    public void row(RawLine row, @Nullable Stamp time, long number) {
         counter.lines += countsRows ? 1 : 0;
         boolean namesFile = row.file() != null && name.daemon() == Daemon.UNKNOWN;
+        LineHead head = LineHead.of(LineCleaner.withoutInvisibles(row.message()));
+        // A message may be the whole syslog line, of which the other fields are copies.
+        boolean whole = head.syslogTime() != null;
         SavedLine line = new SavedLine(
-                LineHead.of(LineCleaner.withoutInvisibles(row.message())),
+                whole ? head : head.inRow(time, row.tag(), row.pid()),
                 offset++,
                 linesBefore + number,
                 namesFile ? LogName.of(row.file()) : name);
         line.file = namesFile ? row.file() : file;
         line.exported = true;
+        line.rowTime = whole ? null : time;
+        line.tag = whole && row.tag() != null && Daemon.ofTag(row.tag()) == head.daemon() ? null : row.tag();
         line.host = row.host();
         line.cluster = row.cluster();
         line.timezone = row.timezone();

@@ -36,10 +36,10 @@ final class LastStage implements LineStage {
                 line.host,
                 line.cluster,
                 line.file,
-                null,
-                0,
-                line.offset,
-                null,
+                line.tag,
+                line.exported ? line.head.pid() : 0,
+                line.time == null ? line.offset : -1,
+                line.time,
                 line.nearTime,
                 line.timezone,
                 false));
@@ -51,7 +51,10 @@ final class LastStage implements LineStage {
     /** A date alone is not enough: what follows it may be in any form. */
     private static boolean hasFormOfLog(SavedLine line) {
         LineHead head = line.head;
-        return head.beginsLogLine() || (!head.isBare() && head.syslogTime() == null) || line.shape() != null;
+        return head.beginsLogLine()
+                || (line.rowTime != null && line.host != null)
+                || (!head.isBare() && head.syslogTime() == null)
+                || line.shape() != null;
     }
 
     private static boolean looksCutOff(SavedLine saved) {

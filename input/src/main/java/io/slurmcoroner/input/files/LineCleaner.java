@@ -3,6 +3,7 @@ package io.slurmcoroner.input.files;
 import io.slurmcoroner.input.envelope.EnvelopeTime;
 import io.slurmcoroner.input.parse.LineHead;
 import io.slurmcoroner.input.parse.ShapeMatch;
+import io.slurmcoroner.input.text.Quoting;
 import java.time.Instant;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -66,7 +67,7 @@ final class LineCleaner {
 
     /** Finds the log line in decoded text. Nothing is looked for behind a real head, where users can write. */
     static Cleaned clean(String text) {
-        int start = endOfQuoting(text);
+        int start = Quoting.end(text, 0);
         boolean quoted = start > 0 && text.lastIndexOf('>', start - 1) >= 0;
         LineHead head = LineHead.of(withIsoTime(text.substring(start)));
         if (head.beginsLogLine() || head.step() != null || head.line().isEmpty() || ShapeMatch.of(head) != null) {
@@ -84,21 +85,6 @@ final class LineCleaner {
         boolean unix = line.length() > length && line.charAt(10) == '.' && line.charAt(length) == ' ';
         Instant time = unix ? EnvelopeTime.parse(line.substring(0, length)) : null;
         return time == null ? line : time + line.substring(length);
-    }
-
-    static int endOfQuoting(String text) {
-        int at = 0;
-        while (at < text.length()) {
-            char c = text.charAt(at);
-            if (c == '>' || c == ' ' || c == '\t' || c == '|') {
-                at++;
-            } else if (c == '&' && text.startsWith("&gt;", at)) {
-                at += "&gt;".length();
-            } else {
-                break;
-            }
-        }
-        return at;
     }
 
     private static @Nullable Cleaned embedded(String line, int messageStart, boolean quoted) {

@@ -80,8 +80,7 @@ final class LineSplitter {
         boolean printable = true;
         for (int at = nextUnprintable(start); at < end; at = nextUnprintable(at + 1)) {
             byte b = buffer[at];
-            // UTF-16 with no byte order mark has a NUL after a line's first letter, and is read by dropping its NULs.
-            if (b != '\n' && b != '\r' && (b != 0 || (at > start && buffer[start + 1] == 0))) {
+            if (b != '\n' && b != '\r' && b != 0) {
                 printable = false;
                 continue;
             }

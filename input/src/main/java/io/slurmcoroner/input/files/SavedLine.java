@@ -4,6 +4,7 @@ import io.slurmcoroner.input.parse.Daemon;
 import io.slurmcoroner.input.parse.LineHead;
 import io.slurmcoroner.input.parse.LogName;
 import io.slurmcoroner.input.parse.ShapeMatch;
+import io.slurmcoroner.input.parse.Stamp;
 import java.time.Instant;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,16 @@ final class SavedLine {
 
     /** Whether it was a row of an export, where its place says nothing. */
     boolean exported;
+
+    /** The time and the syslog tag that a row has beside its message. */
+    @Nullable
+    Stamp rowTime;
+
+    @Nullable
+    String tag;
+
+    @Nullable
+    Instant time;
 
     @Nullable
     String file;
@@ -63,6 +74,7 @@ final class SavedLine {
     SavedLine with(LineHead other, int shift) {
         SavedLine entry = new SavedLine(other, offset + shift, number, name);
         entry.exported = exported;
+        entry.tag = tag;
         entry.width = width;
         entry.quoted = quoted;
         entry.spaceAfter = spaceAfter;

@@ -1,6 +1,5 @@
 package io.slurmcoroner.input.files;
 
-import io.slurmcoroner.input.files.unpack.Unpacker;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -18,37 +17,28 @@ import org.apache.commons.io.input.ReaderInputStream;
 
 /** Text is UTF-8, unless a byte order mark says otherwise. A byte that does not fit becomes U+FFFD. */
 public final class TextFiles {
-    /** A class of its own, so that a file with no mark does not load the library. */
-    private static final class ByteOrderMarks {
-        private ByteOrderMarks() {}
-
-        static InputStream obey(InputStream stored) throws IOException {
-            BOMInputStream in = BOMInputStream.builder()
-                    .setInputStream(stored)
-                    .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                    .get();
-            return !in.hasBOM() || in.hasBOM(ByteOrderMark.UTF_8)
-                    ? in
-                    : ReaderInputStream.builder()
-                            .setReader(new InputStreamReader(in, in.getBOMCharsetName()))
-                            .setCharset(StandardCharsets.UTF_8)
-                            .get();
-        }
-    }
-
     private TextFiles() {}
 
     /** The whole of a small file. */
     public static String read(Path file) throws IOException {
-        try (InputStream stored = new BufferedInputStream(Files.newInputStream(file))) {
+        try (InputStream stored = Files.newInputStream(file)) {
             return new String(asUtf8(stored).readAllBytes(), StandardCharsets.UTF_8);
         }
     }
 
-    /** Both streams can be marked. */
+    /** The result can be marked. */
     static InputStream asUtf8(InputStream stored) throws IOException {
-        byte[] first = Unpacker.peek(stored, 1);
-        return first.length == 0 || first[0] >= 0 ? stored : new BufferedInputStream(ByteOrderMarks.obey(stored));
+        BOMInputStream in = BOMInputStream.builder()
+                .setInputStream(stored)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+        return new BufferedInputStream(
+                !in.hasBOM() || in.hasBOM(ByteOrderMark.UTF_8)
+                        ? in
+                        : ReaderInputStream.builder()
+                                .setReader(new InputStreamReader(in, in.getBOMCharsetName()))
+                                .setCharset(StandardCharsets.UTF_8)
+                                .get());
     }
 
     /** Why a file cannot be read, for an operator. */

@@ -9,6 +9,7 @@ import io.slurmcoroner.input.parse.LineHead;
 import io.slurmcoroner.input.parse.LogName;
 import io.slurmcoroner.input.parse.ShapeMatch;
 import io.slurmcoroner.input.parse.Sieve;
+import io.slurmcoroner.input.text.Quoting;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -78,7 +79,7 @@ final class TextLines implements LineSplitter.SplitLines {
         if (cleaned.embedded()) {
             believePrefix(cleaned, entry);
             if (cleaned.file() == null) {
-                entry.asPiece = text.substring(LineCleaner.endOfQuoting(text)).stripTrailing();
+                entry.asPiece = text.substring(Quoting.end(text, 0)).stripTrailing();
             }
         } else {
             sawPlainLine |= head.beginsLogLine();
@@ -113,7 +114,7 @@ final class TextLines implements LineSplitter.SplitLines {
     }
 
     private boolean readAsJson(String text, long offset, long number) {
-        String object = text.substring(LineCleaner.endOfQuoting(text));
+        String object = text.substring(Quoting.end(text, 0));
         if (!object.startsWith("{")) {
             return false;
         }

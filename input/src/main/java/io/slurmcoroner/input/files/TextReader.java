@@ -9,6 +9,7 @@ import io.slurmcoroner.input.parse.LineHead;
 import io.slurmcoroner.input.parse.LogName;
 import io.slurmcoroner.input.snapshot.PollJson;
 import io.slurmcoroner.input.snapshot.read.SavedOutput;
+import io.slurmcoroner.input.text.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -98,13 +99,8 @@ final class TextReader {
         if (start.startsWith("LPKSHHRH")) {
             throw new IOException("it is a binary journal; pipe journalctl -o export --file into -");
         }
-        long controls = 0;
-        for (int i = 0; i < start.length(); i++) {
-            char c = start.charAt(i);
-            controls += c > 0 && c < ' ' && "\t\n\r\f\b\u001b".indexOf(c) < 0 ? 1 : 0;
-        }
-        if (controls > 8 && controls * 25 > start.length()) {
-            throw new IOException("it is binary data, not a text log");
+        if (Bytes.isBinary(start)) {
+            throw new IOException("it is binary data, or UTF-16 with no byte order mark; a log is read as UTF-8");
         }
     }
 }

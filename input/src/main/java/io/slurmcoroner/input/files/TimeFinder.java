@@ -129,6 +129,10 @@ final class TimeFinder implements LineStage {
         Stamp exported = row.head.ownTime() == null ? null : row.head.syslogTime();
         ZoneId readIn = row.timezone != null ? row.timezone : zoneOf(row);
         Stamp stamp = printed.inYearOf(options.now(), readIn);
+        if (row.rowTime != null) {
+            row.time = Instant.ofEpochMilli(
+                    row.rowTime.inYearOf(options.now(), readIn).toMillis(readIn, null));
+        }
         if (exported == null || !exported.hasZone()) {
             if (stamp.repeatedIn(readIn) != null) {
                 counter.warn(Warning.REPEATED_HOUR, row.number);

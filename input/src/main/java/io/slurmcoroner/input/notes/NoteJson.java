@@ -1,13 +1,11 @@
 package io.slurmcoroner.input.notes;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static java.util.Objects.requireNonNull;
+
 import io.slurmcoroner.input.facts.HostList;
-import io.slurmcoroner.input.json.JsonFields;
+import io.slurmcoroner.input.json.RecordJson;
 import io.slurmcoroner.input.notes.OperatorNote.Verb;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
-import java.util.stream.Collectors;
+import java.util.Map;
 
 /**
  * A note as it stands on the topic, where any Kafka client can read or write it:
@@ -25,25 +23,13 @@ public final class NoteJson {
 
     private static final int MAX_NAME = 128;
     private static final int MAX_ID = 1000;
-    private static final JsonFields FIELDS = new JsonFields("note");
-    private static final String FORMAT = "note/1";
+    private static final RecordJson<OperatorNote> JSON = new RecordJson<>("note/1", OperatorNote.class, Map.of());
 
     private NoteJson() {}
 
     /** Throws as {@link #decode} would, so that nothing unreadable is written. */
     public static byte[] encode(OperatorNote note) {
-        ObjectNode json = JsonFields.begin(FORMAT)
-                .put("cluster", note.cluster())
-                .put("at", JsonFields.timeText(note.at()))
-                .put("by", note.by())
-                .put("verb", note.verb().word())
-                .put("text", note.text())
-                .put("incident", note.incident())
-                .put("incident_start", JsonFields.timeText(note.incidentStart()))
-                .put("nodes", note.nodes())
-                .put("until", JsonFields.timeText(note.until()));
-        json.properties().removeIf(field -> field.getValue().isNull());
-        byte[] bytes = json.toString().getBytes(StandardCharsets.UTF_8);
+        byte[] bytes = JSON.write(note);
         var unused = decode(bytes);
         return bytes;
     }
@@ -54,40 +40,28 @@ public final class NoteJson {
      * @throws IllegalArgumentException with the cause, which quotes nothing of the record but a bad host list
      */
     public static OperatorNote decode(byte[] bytes) {
-        JsonNode json = FIELDS.parse(bytes, FORMAT, MAX_BYTES);
-        OperatorNote note = new OperatorNote(
-                FIELDS.required("cluster", FIELDS.string(json, "cluster", MAX_NAME)),
-                FIELDS.required("at", FIELDS.time(json, "at")),
-                FIELDS.required("by", FIELDS.string(json, "by", MAX_NAME)),
-                verb(json),
-                FIELDS.string(json, "text", MAX_TEXT),
-                FIELDS.string(json, "incident", MAX_ID),
-                FIELDS.time(json, "incident_start"),
-                FIELDS.string(json, "nodes", MAX_BYTES),
-                FIELDS.time(json, "until"));
+        OperatorNote note = JSON.read(bytes, MAX_BYTES);
+        JSON.require("cluster", note.cluster());
+        JSON.require("by", note.by());
+        JSON.require("verb", note.verb());
+        JSON.limit("cluster", note.cluster(), MAX_NAME);
+        JSON.limit("by", note.by(), MAX_NAME);
+        JSON.limit("text", note.text(), MAX_TEXT);
+        JSON.limit("incident", note.incident(), MAX_ID);
         String nodes = note.nodes();
         if (note.verb().isAboutNodes()) {
-            var unused = HostList.expand(FIELDS.required("nodes", nodes));
+            JSON.require("nodes", nodes);
+            var unused = HostList.expand(requireNonNull(nodes));
         } else {
-            FIELDS.required("incident", note.incident());
-            if (nodes != null && !HostList.isName(nodes)) {
-                throw FIELDS.refusal("nodes must be the incident's one node, or left out");
-            }
+            JSON.require("incident", note.incident());
+            JSON.check(nodes == null || HostList.isName(nodes), "nodes must be the incident's one node, or left out");
         }
         if (note.verb() == Verb.NOTE) {
-            FIELDS.required("text", note.text());
-        }
-        if (note.verb() == Verb.SILENCE && FIELDS.required("until", note.until()) <= note.at()) {
-            throw FIELDS.refusal("until must be later than at");
+            JSON.require("text", note.text());
+        } else if (note.verb() == Verb.SILENCE) {
+            JSON.require("until", note.until());
+            JSON.check(requireNonNull(note.until()) > note.at(), "until must be later than at");
         }
         return note;
-    }
-
-    private static Verb verb(JsonNode json) {
-        return Arrays.stream(Verb.values())
-                .filter(verb -> verb.word().equals(json.path("verb").textValue()))
-                .findFirst()
-                .orElseThrow(() -> FIELDS.refusal("verb must be one of "
-                        + Arrays.stream(Verb.values()).map(Verb::word).collect(Collectors.joining(", "))));
     }
 }

@@ -45,7 +45,7 @@ public enum Daemon {
         return this == SLURMD || this == SLURMSTEPD || this == JOB;
     }
 
-    boolean isKnown() {
+    public boolean isKnown() {
         return this != OTHER && this != UNKNOWN;
     }
 }

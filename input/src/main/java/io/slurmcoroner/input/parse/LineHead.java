@@ -32,6 +32,23 @@ public record LineHead(
         return new HeadReader(line.stripTrailing()).read();
     }
 
+    /** The head of an export's message, with the time, tag and pid that its row gives in place of a syslog header. */
+    public LineHead inRow(@Nullable Stamp time, @Nullable String tag, long rowPid) {
+        Daemon tagged = tag == null ? Daemon.UNKNOWN : Daemon.ofTag(tag);
+        return new LineHead(
+                line,
+                ownTime,
+                time,
+                host,
+                tagged.isKnown() || daemon == Daemon.UNKNOWN ? tagged : daemon,
+                node,
+                Math.max(pid, rowPid),
+                step,
+                level,
+                textStart,
+                messageStart);
+    }
+
     /** The time that counts: the line's own, else its header's. */
     public @Nullable Stamp time() {
         return ownTime != null ? ownTime : syslogTime;

@@ -22,6 +22,17 @@ public record Stamp(
     private static final long DAY_MILLIS = 86_400_000;
     private static final long CLOCK_SLACK_MILLIS = 120_000;
 
+    /** Null unless the whole text is a time, as a log or {@code date} prints one. */
+    public static @Nullable Stamp of(String text) {
+        Cursor in = new Cursor(text, 0);
+        Stamp stamp = Stamps.read(in);
+        return in.atEnd() ? stamp : null;
+    }
+
+    public static Stamp of(Instant time) {
+        return new Stamp(LocalDateTime.ofInstant(time, ZoneOffset.UTC), true, ZoneOffset.UTC);
+    }
+
     public boolean hasZone() {
         return offset != null;
     }

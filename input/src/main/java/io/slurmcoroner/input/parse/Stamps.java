@@ -71,10 +71,23 @@ final class Stamps {
             return null;
         }
         int millis = fraction(in, true);
+        String zone = weekday ? zoneBeforeYear(in) : "";
         boolean hasYear = weekday && in.peek() == ' ' && Cursor.isDigit(in.peek(1)) && in.take(' ');
         int year = hasYear ? in.digits(4) : Stamp.STAND_IN_YEAR;
         int month = month(in.text.substring(nameStart, nameEnd));
-        return year < 1970 ? null : stamp(year, hasYear, month, (int) day, second, millis, null);
+        return year < 1970
+                ? null
+                : stamp(year, hasYear, month, (int) day, second, millis, zone.equals("UTC") ? ZoneOffset.UTC : null);
+    }
+
+    /** {@code date} prints an abbreviation between the clock and the year. */
+    private static String zoneBeforeYear(Cursor in) {
+        int length = 0;
+        while (in.peek(length + 1) >= 'A' && in.peek(length + 1) <= 'Z') {
+            length++;
+        }
+        boolean found = length >= 3 && length <= 5 && in.peek(length + 1) == ' ' && Cursor.isDigit(in.peek(length + 2));
+        return found && in.take(' ') ? in.word() : "";
     }
 
     /** Skips an abbreviation such as CET, which several zones share. */

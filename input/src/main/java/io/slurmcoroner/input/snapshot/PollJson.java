@@ -1,14 +1,20 @@
 package io.slurmcoroner.input.snapshot;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonRawValue;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.util.StdConverter;
 import io.slurmcoroner.input.facts.HostList;
-import io.slurmcoroner.input.json.JsonFields;
+import io.slurmcoroner.input.json.RecordJson;
+import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -32,13 +38,44 @@ public final class PollJson {
     public static final int MAX_NAME = 128;
 
     private static final int MAX_BYTES = 4 << 20;
-    private static final JsonFields FIELDS = new JsonFields("poll");
-    private static final String FORMAT = "poll/1";
     /** With no version, so that a later one is refused aloud and not read as a log line. */
     private static final String START = "{\"format\":\"poll/";
 
     private static final byte[] KEY_BYTES = KEY.getBytes(StandardCharsets.UTF_8);
     private static final byte[] START_BYTES = START.getBytes(StandardCharsets.UTF_8);
+
+    /** The owners of jobs are in saved output only. */
+    @JsonIgnoreProperties("owners")
+    private interface PollForm {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        String cluster();
+
+        @JsonProperty("all_reservations")
+        boolean listsAllReservations();
+    }
+
+    /** The one {@code long} that is no time. */
+    private interface UserForm {
+        @JsonRawValue
+        @JsonProperty(required = true)
+        @JsonDeserialize(converter = Uid.class)
+        long uid();
+    }
+
+    private static final class Uid extends StdConverter<BigInteger, Long> {
+        @Override
+        public Long convert(BigInteger uid) {
+            return uid.bitLength() < Long.SIZE ? uid.longValue() : -1;
+        }
+    }
+
+    /** Not loaded until there is a poll. */
+    private static final class Poll {
+        static final RecordJson<Snapshot> JSON = new RecordJson<>(
+                "poll/1", Snapshot.class, Map.of(Snapshot.class, PollForm.class, UserName.class, UserForm.class));
+
+        private Poll() {}
+    }
 
     private PollJson() {}
 
@@ -59,45 +96,7 @@ public final class PollJson {
         if (snapshot.at() == Snapshot.UNDATED) {
             throw new IllegalArgumentException("a poll needs a time");
         }
-        ObjectNode json = JsonFields.begin(FORMAT)
-                .put("cluster", snapshot.cluster().equals(Snapshot.UNNAMED) ? null : snapshot.cluster())
-                .put("at", JsonFields.timeText(snapshot.at()))
-                .put("series", snapshot.series());
-        ArrayNode nodes = json.putArray("nodes");
-        for (NodeSnapshot node : snapshot.nodes()) {
-            dropUnset(nodes.addObject()
-                    .put("nodes", node.nodes())
-                    .put("down", node.down())
-                    .put("drain", node.drain())
-                    .put("fail", node.fail())
-                    .put("rebooting", node.rebooting())
-                    .put("reason", node.reason())
-                    .put("reason_by", node.reasonBy())
-                    .put("reason_at", JsonFields.timeText(node.reasonAt()))
-                    .put("reason_cut", node.reasonCut())
-                    .put("gpus", node.gpus())
-                    .put("state_guessed", node.stateGuessed()));
-        }
-        ArrayNode reservations = json.putArray("reservations");
-        for (Reservation reservation : snapshot.reservations()) {
-            dropUnset(reservations
-                    .addObject()
-                    .put("name", reservation.name())
-                    .put("nodes", reservation.nodes())
-                    .put("start", JsonFields.timeText(reservation.start()))
-                    .put("end", JsonFields.timeText(reservation.end()))
-                    .put("maintenance", reservation.maintenance()));
-        }
-        json.put("all_reservations", snapshot.listsAllReservations());
-        dropUnset(json.putObject("config")
-                .put("kill_wait", snapshot.config().killWait())
-                .put("unkillable_step_timeout", snapshot.config().unkillableStepTimeout())
-                .put("resume_timeout", snapshot.config().resumeTimeout()));
-        ArrayNode users = json.putArray("users");
-        snapshot.users()
-                .forEach(user -> users.addObject().put("uid", user.uid()).put("name", user.name()));
-        dropUnset(json);
-        return json.toString().getBytes(StandardCharsets.UTF_8);
+        return Poll.JSON.write(snapshot);
     }
 
     /**
@@ -107,67 +106,51 @@ public final class PollJson {
      * @throws IllegalArgumentException with the cause, which quotes nothing of the record but a bad host list
      */
     public static Snapshot read(byte[] value, String defaultCluster) {
-        JsonNode json = FIELDS.parse(value, FORMAT, MAX_BYTES);
-        JsonNode config = json.path("config");
-        Snapshot snapshot = new Snapshot(
-                Objects.requireNonNullElse(FIELDS.string(json, "cluster", MAX_NAME), defaultCluster),
-                FIELDS.required("at", FIELDS.time(json, "at")),
-                FIELDS.string(json, "series", MAX_NAME),
-                FIELDS.list(json, "nodes", PollJson::node),
-                FIELDS.list(json, "reservations", PollJson::reservation),
-                FIELDS.flag(json, "all_reservations"),
-                new SlurmConfig(
-                        FIELDS.count(config, "kill_wait"),
-                        FIELDS.count(config, "unkillable_step_timeout"),
-                        FIELDS.count(config, "resume_timeout")),
-                FIELDS.list(json, "users", PollJson::user));
-        requireBounded("nodes", snapshot.nodes(), NodeSnapshot::nodes);
-        requireBounded("reservations", snapshot.reservations(), Reservation::nodes);
-        return snapshot;
+        Snapshot poll = Poll.JSON.read(value, MAX_BYTES);
+        SlurmConfig config = requireNonNullElse(poll.config(), SlurmConfig.UNKNOWN);
+        Poll.JSON.limit("cluster", poll.cluster(), MAX_NAME);
+        Poll.JSON.limit("series", poll.series(), MAX_NAME);
+        requireCount("kill_wait", config.killWait());
+        requireCount("unkillable_step_timeout", config.unkillableStepTimeout());
+        requireCount("resume_timeout", config.resumeTimeout());
+        requireBounded("nodes", poll.nodes(), NodeSnapshot::nodes);
+        requireBounded("reservations", poll.reservations(), Reservation::nodes);
+        poll.reservations().forEach(reservation -> requireName(reservation.name()));
+        for (UserName user : poll.users()) {
+            requireCount("uid", user.uid());
+            requireName(user.name());
+        }
+        return new Snapshot(
+                requireNonNullElse(poll.cluster(), defaultCluster),
+                poll.at(),
+                poll.series(),
+                poll.nodes().stream().map(PollJson::checked).toList(),
+                poll.reservations(),
+                poll.listsAllReservations(),
+                config,
+                poll.users());
     }
 
-    private static NodeSnapshot node(JsonNode json) {
-        NodeSnapshot node = new NodeSnapshot(
-                FIELDS.required("nodes", FIELDS.string(json, "nodes", MAX_BYTES)),
-                FIELDS.flag(json, "down"),
-                FIELDS.flag(json, "drain"),
-                FIELDS.flag(json, "fail"),
-                FIELDS.flag(json, "rebooting"),
-                FIELDS.string(json, "reason", MAX_REASON),
-                FIELDS.string(json, "reason_by", MAX_NAME),
-                FIELDS.time(json, "reason_at"),
-                FIELDS.flag(json, "reason_cut"),
-                FIELDS.count(json, "gpus"),
-                FIELDS.flag(json, "state_guessed"));
+    private static NodeSnapshot checked(NodeSnapshot node) {
+        Poll.JSON.limit("reason", node.reason(), MAX_REASON);
+        Poll.JSON.limit("reason_by", node.reasonBy(), MAX_NAME);
+        requireCount("gpus", node.gpus());
         return node.isOut() ? node : NodeSnapshot.inService(node.nodes(), node.rebooting(), node.gpus());
     }
 
-    private static Reservation reservation(JsonNode json) {
-        return new Reservation(
-                FIELDS.required("name", FIELDS.string(json, "name", MAX_NAME)),
-                FIELDS.required("nodes", FIELDS.string(json, "nodes", MAX_BYTES)),
-                FIELDS.required("start", FIELDS.time(json, "start")),
-                FIELDS.required("end", FIELDS.time(json, "end")),
-                FIELDS.flag(json, "maintenance"));
+    private static void requireName(@Nullable String name) {
+        Poll.JSON.require("name", name);
+        Poll.JSON.limit("name", name, MAX_NAME);
     }
 
-    private static UserName user(JsonNode json) {
-        JsonNode uid = json.path("uid");
-        if (!uid.isIntegralNumber() || !uid.canConvertToLong() || uid.longValue() < 0) {
-            throw FIELDS.refusal("uid must be a whole number, 0 or more");
-        }
-        return new UserName(uid.longValue(), FIELDS.required("name", FIELDS.string(json, "name", MAX_NAME)));
+    private static void requireCount(String field, @Nullable Number count) {
+        Poll.JSON.check(count == null || count.longValue() >= 0, field + " must be a whole number, 0 or more");
     }
 
     private static <T> void requireBounded(String field, List<T> items, Function<T, String> hostList) {
-        if (items.stream().map(hostList).mapToLong(HostList::size).sum() > HostList.MAX_NAMES) {
-            throw FIELDS.refusal("its " + field + " hold over " + HostList.MAX_NAMES + " names");
-        }
-    }
-
-    private static void dropUnset(ObjectNode json) {
-        json.properties()
-                .removeIf(field -> field.getValue().isNull()
-                        || (field.getValue().isBoolean() && !field.getValue().booleanValue()));
+        items.forEach(item -> Poll.JSON.require("nodes", hostList.apply(item)));
+        Poll.JSON.check(
+                items.stream().map(hostList).mapToLong(HostList::size).sum() <= HostList.MAX_NAMES,
+                "its " + field + " hold over " + HostList.MAX_NAMES + " names");
     }
 }

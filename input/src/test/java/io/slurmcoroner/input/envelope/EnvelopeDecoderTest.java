@@ -300,4 +300,11 @@ class EnvelopeDecoderTest {
         assertThat(batch.noise()).isEqualTo(1);
         assertThat(batch.refused()).contains("no message field");
     }
+
+    @Test
+    void strayLatin1CostsNoLineOfAProtobufBatch() {
+        byte[] batch = {0x0A, 14, 0x12, 12, 0x12, 10, 0x2A, 8, 0x0A, 6, 'k', 'i', 'l', 'l', ' ', (byte) 0xE9};
+
+        assertThat(line(DECODER.decode(batch, BARE)).message()).isEqualTo("kill \uFFFD");
+    }
 }

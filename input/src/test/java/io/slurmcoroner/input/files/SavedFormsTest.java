@@ -76,9 +76,18 @@ class SavedFormsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"ISO-8859-1", "UTF-16LE", "UTF-16BE"})
-    void anEncodingThatNoMarkTellsCostsOnlyTheLettersBeyondAscii(String encoding) throws IOException {
-        SavedFile saved = SavedFile.read("paste.txt", BOTH.replace("\n", "\r\n").getBytes(encoding), SavedFile.OPTIONS);
+    @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
+    void utf16WithNoMarkIsRefusedByName(String encoding) throws IOException {
+        assertThat(SavedFile.read("paste.txt", BOTH.getBytes(encoding), SavedFile.OPTIONS)
+                        .counts()
+                        .refusal())
+                .asString()
+                .contains("UTF-16 with no byte order mark");
+    }
+
+    @Test
+    void latin1CostsOnlyTheLettersBeyondAscii() throws IOException {
+        SavedFile saved = SavedFile.read("paste.txt", BOTH.getBytes("ISO-8859-1"), SavedFile.OPTIONS);
 
         assertThat(saved.facts()).isEqualTo(paste(BOTH.replace('ü', '\uFFFD')).facts());
         assertThat(saved.warnings()).contains("line 6 has bytes that are not UTF-8");
@@ -152,7 +161,8 @@ class SavedFormsTest {
     @Test
     void whatIsNoTextIsRefusedByName() {
         assertThat(SavedFile.read("node_state", "\1\2\3a".repeat(99)).counts().refusal())
-                .hasToString("node_state: skipped: it is binary data, not a text log");
+                .asString()
+                .startsWith("node_state: skipped: it is binary data");
         assertThat(SavedFile.read("system.journal", "LPKSHHRH").counts().refusal())
                 .asString()
                 .contains("journalctl");

@@ -5,6 +5,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.slurmcoroner.input.facts.Line;
 import io.slurmcoroner.input.facts.Source;
 import io.slurmcoroner.input.facts.Timing;
+import io.slurmcoroner.input.parse.ClockOffset;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,26 +15,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Compares the time in live lines with the time at which they were shipped, to show a wrong zone or clock.
  *
- * <p>A delay looks like a zone now and then. So a host counts only when two lines, shipped over a minute apart, are off
- * by the same number of quarter hours. Its next line that is on time clears it.
+ * <p>A delay looks like a zone now and then. So a host counts only when its lines stay off by the same
+ * number of quarter hours. Its next line that is on time clears it.
  */
 final class TimeOffsets {
-    private static final long QUARTER_HOUR = Duration.ofMinutes(15).toMillis();
-    private static final long TOLERANCE = Duration.ofSeconds(20).toMillis();
-    private static final long CONFIRM_AFTER = Duration.ofMinutes(1).toMillis();
+    private static final long ON_TIME = Duration.ofMinutes(7).toMillis();
     private static final long FORGET_HOST_AFTER = Duration.ofHours(24).toMillis();
     private static final long FORGET_OFFSET_AFTER = Duration.ofHours(1).toMillis();
     private static final int MOST_HOSTS = 20_000;
 
-    private record Shift(long quarters, long firstShipped, long lastShipped, long seenAt) {
-        Shift then(Shift next) {
-            return quarters == next.quarters ? new Shift(quarters, firstShipped, next.lastShipped, next.seenAt) : next;
-        }
-
-        boolean confirmed() {
-            return lastShipped - firstShipped > CONFIRM_AFTER;
-        }
-    }
+    private record Shift(long zone, ClockOffset offset, long seenAt) {}
 
     private static final class Cluster {
         final Map<String, Shift> nodes = new ConcurrentHashMap<>();
@@ -69,14 +60,16 @@ final class TimeOffsets {
             return;
         }
         Map<String, Shift> shifted = controller ? cluster.controllers : cluster.nodes;
-        long quarters = Math.floorDiv(offset + QUARTER_HOUR / 2, QUARTER_HOUR);
-        if (quarters == 0) {
-            if (!shifted.isEmpty()) {
-                forget(shifted, line.host());
-            }
-        } else if (Math.abs(offset - quarters * QUARTER_HOUR) <= TOLERANCE) {
-            Shift shift = new Shift(quarters, shippedAt, shippedAt, now);
-            shifted.compute(line.host(), (host, before) -> before != null ? before.then(shift) : admit(shift));
+        long zone = ClockOffset.asZone(offset);
+        if (zone != 0) {
+            shifted.compute(line.host(), (host, before) -> {
+                Shift shift = new Shift(
+                        zone, before != null && before.zone() == zone ? before.offset() : new ClockOffset(), now);
+                shift.offset().add(line.at(), shippedAt);
+                return before != null ? shift : admit(shift);
+            });
+        } else if (Math.abs(offset) < ON_TIME && !shifted.isEmpty()) {
+            forget(shifted, line.host());
         }
     }
 
@@ -120,7 +113,9 @@ final class TimeOffsets {
                 forget(shifted, host);
             }
         });
-        return shifted.values().stream().filter(Shift::confirmed).count();
+        return shifted.values().stream()
+                .filter(shift -> shift.offset().steady())
+                .count();
     }
 
     private long now() {

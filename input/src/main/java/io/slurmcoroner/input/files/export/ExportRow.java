@@ -10,6 +10,7 @@ import io.slurmcoroner.input.parse.Daemon;
 import io.slurmcoroner.input.parse.LineHead;
 import io.slurmcoroner.input.parse.ShapeMatch;
 import io.slurmcoroner.input.parse.Sieve;
+import io.slurmcoroner.input.parse.Stamp;
 import io.slurmcoroner.input.text.Text;
 import java.time.DateTimeException;
 import java.util.ArrayList;
@@ -17,6 +18,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the named values of one row, in whatever form it was exported, and makes a log line of them. */
@@ -28,6 +31,9 @@ final class ExportRow {
     private static final int OUTER = 100;
     private static final int MOST_CELLS = 200;
     private static final Set<String> NO_VALUE = Set.of("", "-", "(empty)", "(null)", "null", "NULL", "N/A");
+
+    private static final Pattern HOST_AND_TAG =
+            Pattern.compile("(?:(?<host>[\\w.-]++) |(?=\\S+\\[\\d+]: ))(?<tag>(?<name>[^\\s:\\[]++)(?:\\[\\d+])?:) ");
 
     private record Cell(FieldRole role, int rank, String value) {}
 
@@ -99,10 +105,11 @@ final class ExportRow {
         }
         try {
             LineFields fields = new LineFields();
-            fields.offer(UNNAMED_MESSAGE, text);
+
             cells.forEach(cell -> fields.offer(new RankedRole(cell.role(), cell.rank()), cell.value()));
+            offerMessage(text, fields);
             RawLine line = fields.toLine();
-            rows.row(withHeader(line, time(line, rows)), number);
+            rows.row(line, time(line, rows), number);
             if (text.indexOf('\n') >= 0
                     && text.lines().skip(1).anyMatch(next -> Sieve.mayMatter(next) && isLogLine(next))) {
                 rows.unreadable(
@@ -117,6 +124,19 @@ final class ExportRow {
         }
     }
 
+    /** Some tools take only the time off a syslog line, and leave its host and tag in the message. */
+    private static void offerMessage(String text, LineFields fields) {
+        Matcher header = HOST_AND_TAG.matcher(text);
+        boolean tagged = fields.get(FieldRole.TAG) == null
+                && header.lookingAt()
+                && Daemon.ofTag(header.group("name")).isKnown();
+        if (tagged) {
+            fields.offer(new RankedRole(FieldRole.HOST, -1), Objects.requireNonNullElse(header.group("host"), ""));
+            fields.offer(new RankedRole(FieldRole.TAG, 0), header.group("tag"));
+        }
+        fields.offer(UNNAMED_MESSAGE, tagged ? text.substring(header.end()) : text);
+    }
+
     /** Noise that cannot be read is no loss. */
     static void lose(RowSink rows, long number, String text, String cause) {
         rows.empty();
@@ -126,7 +146,7 @@ final class ExportRow {
     }
 
     /** The best time that can be read. A line with a time of its own can do without. */
-    private @Nullable String time(RawLine line, RowSink rows) {
+    private @Nullable Stamp time(RawLine line, RowSink rows) {
         String fault = null;
         cells.sort(Comparator.comparingInt(Cell::rank));
         for (Cell cell : cells) {
@@ -149,21 +169,5 @@ final class ExportRow {
             throw new DateTimeException(fault);
         }
         return null;
-    }
-
-    static RawLine withHeader(RawLine line, @Nullable String time) {
-        String text = line.message();
-        if (time != null && LineHead.of(text).syslogTime() == null) {
-            String host = line.host() != null && HostList.isName(line.host()) ? line.host() + " " : "";
-            String tag = line.tag() != null || !host.isEmpty() || line.pid() > 0
-                    ? Objects.requireNonNullElse(line.tag(), "-") + "[" + line.pid() + "]: "
-                    : "";
-            // Some tools take only the time off a syslog line, and leave its host and tag in the message.
-            LineHead rest = LineHead.of(time + " " + text);
-            boolean tagged = line.tag() == null && rest.daemon() != Daemon.UNKNOWN && rest.daemon() != Daemon.OTHER;
-            text = tagged ? rest.line() : time + " " + host + tag + text;
-        }
-        return new RawLine(
-                text, line.host(), line.cluster(), line.file(), null, 0, -1, null, null, line.timezone(), false);
     }
 }

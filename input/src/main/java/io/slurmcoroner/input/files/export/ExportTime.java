@@ -1,6 +1,8 @@
 package io.slurmcoroner.input.files.export;
 
 import io.slurmcoroner.input.envelope.EnvelopeTime;
+import io.slurmcoroner.input.parse.Stamp;
+import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -9,25 +11,35 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.util.List;
 import java.util.Locale;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Rewrites a time as search tools and spreadsheets show it into one that a syslog header can have. */
+/** Reads a row's time: as a log or a shipper writes it, or as search tools and spreadsheets show it. */
 final class ExportTime {
-    private static final Pattern SYSLOG = Pattern.compile("[A-Z][a-z]{2} +\\d\\d? \\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?");
     private static final Pattern DATE_AND_CLOCK = Pattern.compile(
             "(?<date>.{6,30}?)(?:T|,? +(?:@ )?)"
                     + "(?<hour>\\d\\d?)(?<rest>:\\d\\d:\\d\\d(?:[.,]\\d{1,9})?) ?(?<half>[AaPp][Mm]\\b)? ?(?<zone>[A-Z+-][\\w:+-]*)?");
-    private static final Pattern YEAR_FIRST = Pattern.compile("(\\d{4})[-/.](\\d\\d?)[-/.](\\d\\d?)");
-    private static final Pattern YEAR_LAST = Pattern.compile("(\\d\\d?)([-/.])(\\d\\d?)\\2(\\d{4}|\\d\\d)");
-    private static final Pattern MONTH_FIRST =
-            Pattern.compile("(?<month>[A-Za-z]{3})[a-z.]* +(?<day>\\d\\d?)[a-z,]* (?<year>\\d{4})");
-    private static final Pattern DAY_FIRST =
-            Pattern.compile("(?<day>\\d\\d?)[ -](?<month>[A-Za-z]{3})[a-z]*[ -](?<year>\\d{4})");
-    private static final String MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec";
+    /** With any separator written as a blank, and a month's name cut to three letters. */
+    private static final List<DateTimeFormatter> DATES = Stream.of(
+                    "uuuu M d", "d M uuuu", "d M uu", "M d uuuu", "M d uu", "MMM d uuuu", "d MMM uuuu")
+            .map(pattern -> new DateTimeFormatterBuilder()
+                    .parseCaseInsensitive()
+                    .appendPattern(pattern)
+                    .toFormatter(Locale.US)
+                    .withResolverStyle(ResolverStyle.STRICT))
+            .toList();
+
+    private static final Pattern ENDINGS = Pattern.compile("(?<=\\d|[A-Za-z]{3})[a-z]+");
+    private static final Pattern SEPARATORS = Pattern.compile("[-/., ]+");
     private static final DateTimeFormatter ABBREVIATION = DateTimeFormatter.ofPattern("z", Locale.US);
 
     private ExportTime() {}
@@ -38,17 +50,17 @@ final class ExportTime {
      * @param zone tells what an abbreviation such as CST stands for
      * @throws DateTimeException with the cause, if the text is no time or is ambiguous
      */
-    static String of(String text, ZoneId zone) {
+    static Stamp of(String text, ZoneId zone) {
+        Stamp logged = Stamp.of(text);
+        if (logged != null) {
+            return logged;
+        }
         if (text.matches("\\d[.,]\\d{1,8}[Ee]\\+?\\d+")) {
             throw new DateTimeException("a spreadsheet has rounded it");
         }
-        Instant instant =
-                text.length() > 4 && text.charAt(4) == '-' && !text.endsWith("Z") ? null : EnvelopeTime.parse(text);
-        if (instant != null) {
-            return instant.toString();
-        }
-        if (SYSLOG.matcher(text).matches()) {
-            return text;
+        Instant shipped = EnvelopeTime.parse(text);
+        if (shipped != null) {
+            return Stamp.of(shipped);
         }
         Matcher parts = DATE_AND_CLOCK.matcher(text.replaceAll("\\h", " "));
         if (!parts.matches()) {
@@ -61,42 +73,30 @@ final class ExportTime {
         LocalDateTime local = date(parts.group("date"))
                 .atTime(LocalTime.parse("00" + parts.group("rest").replace(',', '.'))
                         .withHour(hour));
-        ZoneOffset offset = offset(parts.group("zone"), local, zone);
-        return offset == null
-                ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(local)
-                : local.toInstant(offset).toString();
+        return new Stamp(local, true, offset(parts.group("zone"), local, zone));
     }
 
     private static LocalDate date(String text) {
-        Matcher iso = YEAR_FIRST.matcher(text);
-        if (iso.matches()) {
-            return LocalDate.of(number(iso, 1), number(iso, 2), number(iso, 3));
-        }
-        Matcher numbers = YEAR_LAST.matcher(text);
-        if (numbers.matches()) {
-            int first = number(numbers, 1);
-            int second = number(numbers, 3);
-            int year = number(numbers, 4) + (number(numbers, 4) < 100 ? 2000 : 0);
-            boolean dayFirst = numbers.group(2).equals(".") || first > 12;
-            if (!dayFirst && second <= 12 && first != second) {
-                throw new DateTimeException("its day cannot be told from its month");
+        String plain = SEPARATORS.matcher(ENDINGS.matcher(text).replaceAll("")).replaceAll(" ");
+        TreeSet<LocalDate> readings = new TreeSet<>();
+        for (DateTimeFormatter form : DATES) {
+            // Asked first, since an exception for each form that does not fit would cost every row.
+            ParsePosition end = new ParsePosition(0);
+            TemporalAccessor fields = form.parseUnresolved(plain, end);
+            boolean fits = fields != null
+                    && end.getIndex() == plain.length()
+                    && fields.getLong(ChronoField.MONTH_OF_YEAR) <= 12
+                    && fields.getLong(ChronoField.DAY_OF_MONTH) <= 31;
+            // With dots, the day comes first wherever they are written.
+            if (fits && (readings.isEmpty() || !text.contains("."))) {
+                readings.add(LocalDate.parse(plain, form));
             }
-            return dayFirst ? LocalDate.of(year, second, first) : LocalDate.of(year, first, second);
         }
-        return Stream.of(MONTH_FIRST.matcher(text), DAY_FIRST.matcher(text))
-                .filter(named -> named.matches() && month(named) > 0)
-                .map(named -> LocalDate.of(
-                        Integer.parseInt(named.group("year")), month(named), Integer.parseInt(named.group("day"))))
-                .findFirst()
-                .orElseThrow(() -> new DateTimeException("its date has no known form"));
-    }
-
-    private static int month(Matcher named) {
-        return Math.floorDiv(MONTHS.indexOf(named.group("month").toLowerCase(Locale.ROOT)), 4) + 1;
-    }
-
-    private static int number(Matcher found, int group) {
-        return Integer.parseInt(found.group(group));
+        if (readings.size() != 1) {
+            throw new DateTimeException(
+                    readings.isEmpty() ? "its date has no known form" : "its day cannot be told from its month");
+        }
+        return readings.first();
     }
 
     private static @Nullable ZoneOffset offset(@Nullable String stated, LocalDateTime local, ZoneId zone) {

@@ -1,26 +1,26 @@
 package io.slurmcoroner.input.files.export;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.slurmcoroner.input.envelope.Carrier;
 import io.slurmcoroner.input.envelope.Decoded;
 import io.slurmcoroner.input.envelope.EnvelopeDecoder;
-import io.slurmcoroner.input.envelope.EnvelopeLimits;
 import io.slurmcoroner.input.envelope.EnvelopeOptions;
 import io.slurmcoroner.input.envelope.LineSieve;
+import io.slurmcoroner.input.json.Json;
+import io.slurmcoroner.input.json.JsonWalk;
+import io.slurmcoroner.input.parse.Stamp;
 import io.slurmcoroner.input.text.Text;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -43,15 +43,8 @@ public final class JsonExport implements Export.ExportReader {
 
     /** Not loaded for a file that only might have been JSON. */
     private static final class JsonParsers {
-        static final JsonFactory FACTORY = JsonFactory.builder()
-                .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-                .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
-                .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
-                .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
-                .streamReadConstraints(StreamReadConstraints.builder()
-                        .maxNestingDepth(EnvelopeLimits.JSON_DEPTH)
-                        .maxNameLength(1024)
-                        .build())
+        static final JsonFactory FACTORY = new JsonFactoryBuilder(Json.FACTORY)
+                .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_JAVA_COMMENTS)
                 .build();
         static final EnvelopeDecoder OPEN_TELEMETRY =
                 new EnvelopeDecoder(EnvelopeOptions.defaults("file"), LineSieve.EVERYTHING);
@@ -95,8 +88,7 @@ public final class JsonExport implements Export.ExportReader {
                     JsonParsers.OPEN_TELEMETRY.decode(line.getBytes(StandardCharsets.UTF_8), Carrier.of("file"));
             if (batch instanceof Decoded.Lines lines) {
                 lines.lines()
-                        .forEach(each ->
-                                rows.row(ExportRow.withHeader(each, Objects.toString(each.time(), null)), number));
+                        .forEach(each -> rows.row(each, each.time() == null ? null : Stamp.of(each.time()), number));
                 return true;
             }
         }
@@ -112,7 +104,7 @@ public final class JsonExport implements Export.ExportReader {
     static @Nullable ExportRow fill(ExportRow row, String object) {
         try (JsonParser json = JsonParsers.FACTORY.createParser(object)) {
             json.nextToken();
-            fields(json, "", row, (key, outer) -> false);
+            new RowFields(row, (key, outer) -> false).value(json, "");
             return row;
         } catch (IOException e) {
             return null;
@@ -124,37 +116,32 @@ public final class JsonExport implements Export.ExportReader {
         boolean read(String key, ExportRow outer) throws IOException;
     }
 
-    private static void fields(JsonParser json, String path, ExportRow row, ListReader lists) throws IOException {
-        for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
-            JsonToken token = json.nextToken();
-            if (token == JsonToken.START_OBJECT) {
-                fields(json, path + key + ".", row, lists);
-            } else if (token != JsonToken.START_ARRAY || !lists.read(key, row)) {
-                value(json, path + key, row);
-            }
-        }
-    }
+    /** A field's name is its dotted path. */
+    private static final class RowFields extends JsonWalk<String> {
+        private final ExportRow row;
+        private final ListReader lists;
 
-    /** Search tools give a field as a list of its values, and the journal a message that is not UTF-8 as its bytes. */
-    private static void value(JsonParser json, String name, ExportRow row) throws IOException {
-        if (!json.hasToken(JsonToken.START_ARRAY)) {
-            if (json.hasToken(JsonToken.VALUE_STRING)
-                    || (json.currentToken().isScalarValue() && !row.isMessage(name))) {
-                row.offer(name, json.getText());
-            }
-            json.skipChildren();
-            return;
+        RowFields(ExportRow row, ListReader lists) {
+            this.row = row;
+            this.lists = lists;
         }
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        while (json.nextToken() != JsonToken.END_ARRAY) {
-            if (!json.hasToken(JsonToken.VALUE_NUMBER_INT) || !row.isMessage(name)) {
-                value(json, name, row);
-            } else if (bytes.size() <= EnvelopeLimits.LINE_CHARS) {
-                bytes.write(json.getIntValue());
+
+        @Override
+        protected @Nullable String inner(String outer, String key, JsonParser json) throws IOException {
+            if (json.hasToken(JsonToken.START_ARRAY) && lists.read(key, row)) {
+                return null;
             }
+            return outer.isEmpty() ? key : outer + "." + key;
         }
-        if (bytes.size() > 0) {
-            row.offer(name, bytes.toString(StandardCharsets.UTF_8));
+
+        @Override
+        protected boolean isMessage(String name) {
+            return row.isMessage(name);
+        }
+
+        @Override
+        protected void offer(String name, String value) {
+            row.offer(name, value);
         }
     }
 
@@ -194,14 +181,13 @@ public final class JsonExport implements Export.ExportReader {
 
         private void row(ExportRow row) throws IOException {
             long number = linesBefore + json.currentTokenLocation().getLineNr();
-            if (json.hasToken(JsonToken.START_OBJECT)) {
-                fields(json, "", row, this::list);
-            } else if (json.hasToken(JsonToken.START_ARRAY)) {
+            RowFields fields = new RowFields(row, this::list);
+            if (json.hasToken(JsonToken.START_ARRAY)) {
                 for (int cell = 0; json.nextToken() != JsonToken.END_ARRAY; cell++) {
-                    value(json, cell < header.size() ? header.get(cell) : "", row);
+                    fields.value(json, cell < header.size() ? header.get(cell) : "");
                 }
             } else {
-                value(json, "", row);
+                fields.value(json, "");
             }
             row.send(rows, number);
         }

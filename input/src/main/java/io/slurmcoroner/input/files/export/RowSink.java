@@ -1,12 +1,14 @@
 package io.slurmcoroner.input.files.export;
 
 import io.slurmcoroner.input.envelope.RawLine;
+import io.slurmcoroner.input.parse.Stamp;
 import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
 
 /** Takes the rows of an export, each with the number of its first line. Their order means nothing. */
 public interface RowSink {
-    /** The message has the row's time, host and tag in front, as syslog would have saved it. */
-    void row(RawLine line, long number);
+    /** The row's time stands apart, since it may lack its zone or its year. */
+    void row(RawLine line, @Nullable Stamp time, long number);
 
     /** A row that holds no log line. */
     void empty();

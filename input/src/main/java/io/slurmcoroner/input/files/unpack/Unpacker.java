@@ -62,13 +62,7 @@ public final class Unpacker {
 
     /** Whether a file that begins so is compressed or an archive. */
     public static boolean isPacked(byte[] start) {
-        // Every packed format has control bytes near its start, so a plain log loads no library.
-        for (byte b : start) {
-            if (b >= 0 && b < ' ' && b != '\n' && b != '\r' && b != '\t') {
-                return Compression.of(start) != null || Archive.formatOf(start) != null;
-            }
-        }
-        return false;
+        return Compression.of(start) != null || Archive.formatOf(start) != null;
     }
 
     /** The first bytes, which stay to be read. A fault among them is left for the reader to meet. */
@@ -92,15 +86,16 @@ public final class Unpacker {
     private void unpack(String name, InputStream source, int layer) throws IOException {
         InputStream in = new BufferedInputStream(source);
         byte[] start = peek(in, SAMPLE);
-        if (!isPacked(start)) {
+        String compression = Compression.of(start);
+        String format = Archive.formatOf(start);
+        if (compression == null && format == null) {
             contents.read(name, in);
             return;
         }
         if (layer == UnpackLimits.LAYERS) {
             limits.refuse("it is packed in over " + UnpackLimits.LAYERS + " layers");
         }
-        String compression = Compression.of(start);
-        String format = Archive.formatOf(start);
+
         if (format != null) {
             members(name, new Archive(format, in, limits), layer);
             // A checksum of the layer above comes after the archive's end.

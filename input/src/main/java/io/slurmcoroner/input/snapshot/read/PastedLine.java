@@ -1,9 +1,10 @@
 package io.slurmcoroner.input.snapshot.read;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.slurmcoroner.input.json.Json;
 import io.slurmcoroner.input.parse.LineHead;
+import io.slurmcoroner.input.text.Quoting;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -17,8 +18,7 @@ import java.util.regex.Pattern;
  * @param indent how many characters stood in front of it
  */
 record PastedLine(String text, int indent) {
-    private static final JsonFactory JSON = new JsonFactory();
-    private static final Pattern QUOTING = Pattern.compile("(?:[\\s>]++|&gt;|&nbsp;|\\|\\s|<(?:pre|code)>)*+");
+
     private static final Pattern MARKUP_AT_END = Pattern.compile("(?:</(?:pre|code)>|<br ?/?>){1,3}$");
     /** grep's file and line, or the host that pdsh names, in front of a field; only a line number; a bullet or a clause. */
     private static final Pattern PREFIX = Pattern.compile(
@@ -58,11 +58,10 @@ record PastedLine(String text, int indent) {
 
     /** With only what stands in front of the line taken off. */
     static PastedLine unquoted(String saved) {
-        Matcher quoting = QUOTING.matcher(saved);
-        int start = quoting.lookingAt() ? quoting.end() : 0;
+        int start = Quoting.end(saved, 0);
         Matcher prefix = PREFIX.matcher(saved).region(start, saved.length());
-        if (prefix.lookingAt() && quoting.region(prefix.end(), saved.length()).lookingAt()) {
-            start = quoting.end();
+        if (prefix.lookingAt()) {
+            start = Quoting.end(saved, prefix.end());
         }
         String text = saved.substring(start).strip();
         if (text.endsWith(">")) {
@@ -119,7 +118,7 @@ record PastedLine(String text, int indent) {
     /** The lines in a JSON string or a list of them, as far as it can be read. */
     private static List<PastedLine> strings(String json) {
         List<PastedLine> lines = new ArrayList<>();
-        try (JsonParser parser = JSON.createParser(json)) {
+        try (JsonParser parser = Json.FACTORY.createParser(json)) {
             boolean list = parser.nextToken() == JsonToken.START_ARRAY;
             JsonToken token = list ? parser.nextToken() : parser.currentToken();
             while (token == JsonToken.VALUE_STRING) {

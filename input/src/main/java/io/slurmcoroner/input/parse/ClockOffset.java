@@ -1,4 +1,4 @@
-package io.slurmcoroner.connectors.doctor;
+package io.slurmcoroner.input.parse;
 
 import java.time.Duration;
 
@@ -6,7 +6,7 @@ import java.time.Duration;
  * How far a host's times are ahead of another clock. Shipping only ever delays a line, so the line that looks newest
  * tells the most.
  */
-final class ClockOffset {
+public final class ClockOffset {
     private static final long QUARTER_HOUR = Duration.ofMinutes(15).toMillis();
     private static final long WIDEST_ZONES = Duration.ofHours(26).toMillis();
     /** Fluentd holds lines for a minute. */
@@ -20,7 +20,7 @@ final class ClockOffset {
     private long firstSeen;
     private long lastSeen;
 
-    void add(long own, long seen) {
+    public void add(long own, long seen) {
         long offset = own - seen;
         millis = Math.max(millis, offset);
         if (offset - STEADY_WITHIN > anchor) {
@@ -33,21 +33,26 @@ final class ClockOffset {
         }
     }
 
-    boolean known() {
+    public boolean known() {
         return millis != Long.MIN_VALUE;
     }
 
-    long millis() {
+    public long millis() {
         return millis;
     }
 
+    /** No delay makes a line look newer than it is. */
+    public boolean certain() {
+        return millis > 0 || steady();
+    }
+
     /** A shipper that catches up on old lines also makes them look behind, but not by the same time for long. */
-    boolean certain() {
-        return millis > 0 || lastSeen - firstSeen >= STEADY_FOR;
+    public boolean steady() {
+        return lastSeen - firstSeen >= STEADY_FOR;
     }
 
     /** The offset rounded to quarter hours if it is about that, as a wrong zone is, else 0. */
-    static long asZone(long offset) {
+    public static long asZone(long offset) {
         if (offset == Long.MIN_VALUE || Math.abs(offset) > WIDEST_ZONES + TOLERANCE) {
             return 0;
         }

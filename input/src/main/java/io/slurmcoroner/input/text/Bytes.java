@@ -1,0 +1,41 @@
+package io.slurmcoroner.input.text;
+
+import java.nio.charset.StandardCharsets;
+
+/** Bytes that should be text. */
+public final class Bytes {
+    private Bytes() {}
+
+    /** Whether every byte is ASCII from the space upwards. */
+    public static boolean printable(byte[] bytes, int from, int to) {
+        int odd = 0;
+        for (int at = from; at < to; at++) {
+            odd |= bytes[at] - ' ';
+        }
+        return odd >= 0;
+    }
+
+    /** Users write whatever bytes they like into a log. One that is not UTF-8 becomes U+FFFD. */
+    public static String text(byte[] bytes, int from, int to) {
+        return new String(bytes, from, to - from, StandardCharsets.UTF_8);
+    }
+
+    /**
+     * Whether this is to be refused as no text, so that a core dump or Slurm's saved state never passes for a log. A
+     * run of NULs, as a crash or copytruncate leaves in a log, counts as one.
+     */
+    public static boolean isBinary(String text) {
+        int strays = 0;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            boolean control = c == 0 ? i > 0 && text.charAt(i - 1) != 0 : isControl(c);
+            strays += control ? 25 : c == '\uFFFD' ? 8 : 0;
+        }
+        return strays > text.length();
+    }
+
+    /** Colours begin with an escape, and progress bars step back, so those are text. */
+    public static boolean isControl(int c) {
+        return c >= 0 && c < ' ' && "\t\n\r\f\b\u001b".indexOf(c) < 0;
+    }
+}
