@@ -23,8 +23,9 @@ filebeat.inputs:
     id: slurm-journal
     syslog_identifiers: [kernel, mmfs, coroner-probe, srun, salloc, sbatch, scancel]
 
-# If this host is not in the service's time zone:
-# fields: {timezone: Europe/Berlin}
+# This host's offset from UTC, since Slurm's times state none.
+processors:
+  - add_locale: ~
 
 queue.mem.flush.timeout: 1s
 

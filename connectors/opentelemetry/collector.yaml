@@ -28,8 +28,6 @@ receivers:
     retry_on_failure:
       enabled: true
       max_elapsed_time: 0
-    # If this host is not in the service's time zone:
-    # resource: {timezone: Europe/Berlin}
 
   # If Slurm logs to syslog, add slurmd, slurmstepd and slurmctld here and remove the receiver above; never use both.
   # Do not filter by unit: slurmstepd is not in slurmd.service.
@@ -48,6 +46,10 @@ processors:
     detectors: [system]
     system:
       hostname_sources: [os]
+  # This host's offset from UTC, since Slurm's times state none.
+  transform/zone:
+    log_statements:
+      - set(resource.attributes["timezone"], FormatTime(Now(), "%z"))
   # Add no batch processor: it drops what a full queue turns away.
 
 exporters:
@@ -81,5 +83,5 @@ service:
   pipelines:
     logs:
       receivers: [file_log, journald]
-      processors: [resource_detection]
+      processors: [resource_detection, transform/zone]
       exporters: [kafka]

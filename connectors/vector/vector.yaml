@@ -29,12 +29,17 @@ sources:
     include_matches:
       SYSLOG_IDENTIFIER: [kernel, mmfs, coroner-probe, srun, salloc, sbatch, scancel]
 
-# If this host is not in the service's time zone, put a remap between them: .timezone = "Europe/Berlin"
+transforms:
+  # This host's offset from UTC, since Slurm's times state none.
+  slurm_zoned:
+    type: remap
+    inputs: [slurm_files, slurm_journal]
+    source: '.timezone = format_timestamp!(now(), format: "%:z", timezone: "local")'
 
 sinks:
   coroner:
     type: kafka
-    inputs: [slurm_files, slurm_journal]
+    inputs: [slurm_zoned]
     bootstrap_servers: kafka.example.org:9092
     topic: slurm.logs
     key_field: host

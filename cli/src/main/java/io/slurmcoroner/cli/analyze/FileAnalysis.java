@@ -62,17 +62,15 @@ public final class FileAnalysis {
                 .apply(settings.get(RuleSettings.CLUSTER))
                 .catalogue());
         Consumer<ClusterFact> seen = watcher.andThen(line -> errors.add(line.fact()));
+        InputSettings.FileOptions files = InputSettings.fileOptions(settings, node, paths, now);
+        files.zone().text().filter(text -> files.zone().isContradicted()).ifPresent(warn);
         InputSummary input;
         List<Snapshot> snapshots = new ArrayList<>();
         try (BackgroundConsumer<ClusterFact> toRules = new BackgroundConsumer<>(analysis::accept)) {
             FactReader reader = new FactReader(
-                            InputSettings.readOptions(settings, node, now),
-                            InputSettings.parseOptions(settings),
-                            seen.andThen(toRules::add),
-                            snapshots::add,
-                            warn)
+                            files.reading(), files.parsing(), seen.andThen(toRules::add), snapshots::add, warn)
                     .tellingOfLeftOut(seen);
-            input = reader.read(paths);
+            input = reader.read(paths).readIn(files.zone());
             InputSettings.clusterWarning(settings, reader.namedClusters()).ifPresent(warn);
         }
         snapshots.forEach(analysis::accept);

@@ -43,7 +43,10 @@ public final class DoctorCommand implements Callable<Integer> {
     @Nullable
     String cluster;
 
-    @Option(names = "--timezone", paramLabel = "ZONE", description = "The zone of the logs (default: this machine's).")
+    @Option(
+            names = "--timezone",
+            paramLabel = "ZONE",
+            description = "The zone of the logs (default: what the files state, else this machine's).")
     @Nullable
     String timezone;
 
@@ -71,14 +74,14 @@ public final class DoctorCommand implements Callable<Integer> {
             throw Failure.usage("--sample takes a number of records above zero");
         }
         Settings settings = shared.settings();
-        Doctor doctor = new Doctor(
-                InputSettings.readOptions(settings, node, Instant.now()),
-                InputSettings.parseOptions(settings),
-                RuleSettings.rules(settings));
+        InputSettings.FileOptions files = InputSettings.fileOptions(settings, node, paths, Instant.now());
+        Doctor doctor = new Doctor(files.reading(), files.parsing(), RuleSettings.rules(settings));
         Checkup checkup = paths.isEmpty()
                 ? doctor.checkTopics(KafkaSettings.kafka(settings), records)
                 : doctor.checkFiles(
-                        paths, warning -> Notices.print(spec.commandLine().getErr(), warning));
+                        paths,
+                        files.zone(),
+                        warning -> Notices.print(spec.commandLine().getErr(), warning));
         DoctorText.print(checkup, hosts, spec.commandLine().getOut());
         return checkup.problems() == 0 ? 0 : 1;
     }

@@ -17,7 +17,10 @@ public final class LogOptions {
     @Nullable
     String cluster;
 
-    @Option(names = "--timezone", paramLabel = "ZONE", description = "The zone of the logs (default: this machine's).")
+    @Option(
+            names = "--timezone",
+            paramLabel = "ZONE",
+            description = "The zone of the logs (default: what the files state, else this machine's).")
     @Nullable
     String timezone;
 }

@@ -3,8 +3,11 @@ package io.slurmcoroner.cli.settings;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.input.envelope.EnvelopeOptions;
 import io.slurmcoroner.input.files.ReadOptions;
+import io.slurmcoroner.input.files.TimeSurvey;
 import io.slurmcoroner.input.parse.ParseOptions;
+import io.slurmcoroner.input.summary.LogZone;
 import io.slurmcoroner.schemas.Topics;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -43,8 +46,15 @@ public final class InputSettings {
 
     /** A host's own zone is looked up by its full name, then by its name without the domain, in any case. */
     public static ParseOptions parseOptions(Settings settings) {
+        return parseOptions(settings, ZoneId.systemDefault());
+    }
+
+    /** {@code unlessGiven} is the zone of the clusters that the settings give none. */
+    private static ParseOptions parseOptions(Settings settings, ZoneId unlessGiven) {
         Function<String, Function<String, ZoneId>> zones = settings.byCluster(cluster -> {
-            ZoneId general = settings.find(RuleSettings.TIMEZONE, cluster).orElseThrow();
+            ZoneId general = settings.isGiven(RuleSettings.TIMEZONE, cluster)
+                    ? settings.find(RuleSettings.TIMEZONE, cluster).orElseThrow()
+                    : unlessGiven;
             Map<String, ZoneId> ofHost = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
             ofHost.putAll(settings.family(HOST_TIMEZONE, cluster));
             return host -> ofHost.isEmpty()
@@ -58,9 +68,24 @@ public final class InputSettings {
 
     /** The node is that of {@code --node}. */
     public static ReadOptions readOptions(Settings settings, @Nullable String node, Instant now) {
-        return ReadOptions.of(parseOptions(settings)::zoneOfHost, now)
-                .withNode(node)
-                .withFields(envelopeOptions(settings));
+        return readOptions(settings, parseOptions(settings), node, now);
+    }
+
+    private static ReadOptions readOptions(
+            Settings settings, ParseOptions parsing, @Nullable String node, Instant now) {
+        return ReadOptions.of(parsing::zoneOfHost, now).withNode(node).withFields(envelopeOptions(settings));
+    }
+
+    /** How certain files are read. */
+    public record FileOptions(ReadOptions reading, ParseOptions parsing, LogZone zone) {}
+
+    /** Looks at these files for the zone and the year that the settings leave open. */
+    public static FileOptions fileOptions(Settings settings, @Nullable String node, List<Path> paths, Instant now) {
+        TimeSurvey survey = TimeSurvey.of(paths, readOptions(settings, node, now));
+        LogZone zone = survey.zone(settings.isGiven(RuleSettings.TIMEZONE, settings.get(RuleSettings.CLUSTER)));
+        ParseOptions parsing =
+                zone.basis() == LogZone.Basis.LEARNED ? parseOptions(settings, zone.zone()) : parseOptions(settings);
+        return new FileOptions(readOptions(settings, parsing, node, now).endingBy(survey.latest()), parsing, zone);
     }
 
     /**

@@ -52,7 +52,10 @@ public final class ShipCommand implements Callable<Integer> {
     @Nullable
     String cluster;
 
-    @Option(names = "--timezone", paramLabel = "ZONE", description = "The zone of the logs (default: this machine's).")
+    @Option(
+            names = "--timezone",
+            paramLabel = "ZONE",
+            description = "The zone of the logs (default: what the files state, else this machine's).")
     @Nullable
     String timezone;
 
@@ -88,11 +91,15 @@ public final class ShipCommand implements Callable<Integer> {
         String name = settings.get(RuleSettings.CLUSTER);
         // A name that nobody chose must not override the service's.
         boolean chosen = shared.overrides(RuleSettings.CLUSTER.key()) || !name.equals(RuleSettings.CLUSTER.fallback());
-        return new ShipOptions(
-                InputSettings.readOptions(settings, node, Instant.now()),
-                chosen ? name : null,
-                InputSettings.parseOptions(settings),
-                !follow && !live);
+        // A pipe may never end, and a followed log is this machine's.
+        List<Path> surveyed = follow
+                ? List.of()
+                : paths.stream()
+                        .filter(path -> !path.equals(LogFiles.STANDARD_INPUT))
+                        .toList();
+        InputSettings.FileOptions files = InputSettings.fileOptions(settings, node, surveyed, Instant.now());
+        files.zone().text().ifPresent(this::say);
+        return new ShipOptions(files.reading(), chosen ? name : null, files.parsing(), !follow && !live);
     }
 
     private int once(Kafka kafka, Settings settings, ShipOptions options) {

@@ -22,6 +22,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,8 +57,8 @@ class RsyslogTest {
                 module(load="omkafka")
                 action(type="omfile" file="/dev/null")
                 """);
-        Path rsyslogd =
-                Programs.requireThatPasses("rsyslog with its Kafka module", "rsyslogd", "-N1", "-f", modules.toString());
+        Path rsyslogd = Programs.requireThatPasses(
+                "rsyslog with its Kafka module", "rsyslogd", "-N1", "-f", modules.toString());
         Path logger = Programs.require("logger");
         Path config = TestBroker.settingsFile(kafka, folder, "timezone = UTC");
 
@@ -78,12 +80,20 @@ class RsyslogTest {
                         .extracting(Incident::getKind, Incident::getNodes, Incident::getConfidence, Incident::getStatus)
                         .containsExactly(tuple(
                                 IncidentKind.unkillable_step, List.of("cn01"), Confidence.confirmed, Status.resolved));
+                assertThat(ShippedLines.lines(kafka))
+                        .extracting(line -> line.timezone())
+                        .containsOnly(ZoneOffset.ofHours(-8));
                 assertThat(ShippedLines.lines(kafka).stream()
                                 .map(line -> line.host() + " " + line.tag())
                                 .distinct())
                         .containsExactlyInAnyOrder(
                                 "ctl slurmctld", "cn01 slurmd", "cn01 coroner-probe", "cn01 mmfs", "cn01 srun");
             });
+            String first =
+                    Files.readString(SCENARIO.resolve("slurmctld.log")).substring(1, "[2026-03-05T10:15:02".length());
+            assertThat(TopicReader.latest(kafka, kafka.topics().incidents(), Codec.INCIDENTS, skipped -> {}))
+                    .allSatisfy(incident -> assertThat(incident.getStartedAt())
+                            .isAfter(LocalDateTime.parse(first).toInstant(ZoneOffset.ofHours(-8))));
         }
     }
 
@@ -102,7 +112,7 @@ class RsyslogTest {
                 module(load="imuxsock" SysSock.Use="off")
                 input(type="imuxsock" Socket="%s" HostName="%s")
                 """.formatted(home, host, home.resolve("socket"), host) + ours);
-        daemons.add(new ProcessBuilder(
+        ProcessBuilder daemon = new ProcessBuilder(
                         rsyslogd.toString(),
                         "-n",
                         "-f",
@@ -110,8 +120,10 @@ class RsyslogTest {
                         "-i",
                         home.resolve("pid").toString())
                 .redirectErrorStream(true)
-                .redirectOutput(home.resolve("output").toFile())
-                .start());
+                .redirectOutput(home.resolve("output").toFile());
+        // Eight hours behind the service, which is told nothing of it.
+        daemon.environment().put("TZ", "PST8");
+        daemons.add(daemon.start());
         return home.resolve("socket");
     }
 }

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,8 +87,8 @@ class ShipCommandTest {
 
         assertThat(ship("--cluster", "lab", archive).exitCode()).isZero();
         assertThat(ShippedLines.lines(kafka))
-                .extracting(RawLine::message, RawLine::host, RawLine::cluster)
-                .containsExactly(tuple("2026-03-05T09:15:02Z cn07 -[0]: [7.0] done with job", "cn07", "gpu"));
+                .extracting(RawLine::message, RawLine::time, RawLine::host, RawLine::cluster)
+                .containsExactly(tuple("[7.0] done with job", Instant.parse("2026-03-05T09:15:02Z"), "cn07", "gpu"));
     }
 
     @Test

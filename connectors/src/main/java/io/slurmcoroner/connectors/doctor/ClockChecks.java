@@ -5,6 +5,7 @@ import static io.slurmcoroner.connectors.doctor.CheckResult.span;
 
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.input.parse.ClockOffset;
+import io.slurmcoroner.input.summary.LogZone;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -33,7 +34,7 @@ final class ClockChecks {
 
     private ClockChecks() {}
 
-    static List<CheckResult> of(ClusterSample cluster, Rules rules) {
+    static List<CheckResult> of(ClusterSample cluster, Rules rules, LogZone zone) {
         Map<String, Long> againstController = againstController(cluster);
         Map<Symptom, List<String>> symptoms = new LinkedHashMap<>();
         for (HostSample host : cluster.hosts.values()) {
@@ -48,6 +49,7 @@ final class ClockChecks {
         }
         List<CheckResult> found = new ArrayList<>();
         symptoms.forEach((symptom, hosts) -> found.add(finding(symptom, hosts)));
+        zone.text().ifPresent(text -> found.add(ofFiles(zone, text)));
         if (found.isEmpty()) {
             boolean measured = !againstController.isEmpty()
                     || cluster.hosts.values().stream()
@@ -59,6 +61,22 @@ final class ClockChecks {
                                     : "time offsets were not measured: no line is live, and no job's start is in both daemons' logs."));
         }
         return found;
+    }
+
+    /** Hosts that are all read in one wrong zone agree with each other, so only what the input states can show it. */
+    private static CheckResult ofFiles(LogZone zone, String text) {
+        String what = Character.toLowerCase(text.charAt(0)) + text.substring(1);
+        String fix =
+                "Put the zone's name into the setting timezone, or set LogTimeFormat=rfc5424_ms in slurm.conf so that each line states it.";
+        if (zone.isContradicted()) {
+            return CheckResult.problem("wrong time zone: " + what, fix);
+        }
+        return zone.basis() == LogZone.Basis.LEARNED
+                ? CheckResult.warning(
+                        "the logs are not in this machine's time zone: " + what
+                                + " Without those lines, the times would be wrong.",
+                        fix)
+                : CheckResult.note(what);
     }
 
     /** By host, the median of how much later it launched a job than the controller started it. */

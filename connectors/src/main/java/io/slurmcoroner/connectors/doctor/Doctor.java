@@ -7,6 +7,7 @@ import io.slurmcoroner.input.files.LogReader;
 import io.slurmcoroner.input.files.ReadCounts;
 import io.slurmcoroner.input.files.ReadOptions;
 import io.slurmcoroner.input.parse.ParseOptions;
+import io.slurmcoroner.input.summary.LogZone;
 import io.slurmcoroner.input.text.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,8 +37,9 @@ public final class Doctor {
         return check(sample, "the newest records of " + String.join(", ", topics), true);
     }
 
-    public Checkup checkFiles(List<Path> paths, Consumer<String> warnings) {
+    public Checkup checkFiles(List<Path> paths, LogZone zone, Consumer<String> warnings) {
         LogSample sample = new LogSample(reading.fields(), parsing, reading.now());
+        sample.zone = zone;
         LogReader reader = new LogReader(reading);
         int files = 0;
         for (Path file : LogFiles.expand(paths, sample.unreadFiles::add)) {
@@ -54,7 +56,7 @@ public final class Doctor {
         List<Checkup.HostFigures> hosts = new ArrayList<>();
         for (ClusterSample cluster : sample.clusters.values()) {
             if (cluster.controllerLines + cluster.nodeLines > 0) {
-                List<CheckResult> clocks = ClockChecks.of(cluster, rules.apply(cluster.name));
+                List<CheckResult> clocks = ClockChecks.of(cluster, rules.apply(cluster.name), sample.zone);
                 boolean agree = clocks.stream().noneMatch(result -> result.grade() == CheckResult.Grade.PROBLEM);
                 Stream.concat(CoverageChecks.of(cluster, rules.apply(cluster.name), agree).stream(), clocks.stream())
                         .forEach(result -> results.add(result.inCluster(cluster.name)));

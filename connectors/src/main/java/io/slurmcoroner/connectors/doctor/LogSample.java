@@ -16,11 +16,13 @@ import io.slurmcoroner.input.parse.DropReason;
 import io.slurmcoroner.input.parse.Level;
 import io.slurmcoroner.input.parse.LineHead;
 import io.slurmcoroner.input.parse.LineParser;
+import io.slurmcoroner.input.parse.LineZone;
 import io.slurmcoroner.input.parse.ParseOptions;
 import io.slurmcoroner.input.parse.Parsed;
 import io.slurmcoroner.input.parse.Stamp;
 import io.slurmcoroner.input.snapshot.PollJson;
 import io.slurmcoroner.input.snapshot.Snapshot;
+import io.slurmcoroner.input.summary.LogZone;
 import io.slurmcoroner.input.summary.UnreadFile;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -53,6 +55,7 @@ final class LogSample implements LineSink {
     final Map<DropReason, Long> drops = new EnumMap<>(DropReason.class);
     final Map<String, ClusterSample> clusters = new TreeMap<>();
     final List<UnreadFile> unreadFiles = new ArrayList<>();
+    LogZone zone = LogZone.KNOWN;
     long lines;
     long timeless;
     long joined;
@@ -160,9 +163,8 @@ final class LogSample implements LineSink {
     private void add(ClusterSample cluster, SampledLine line, @Nullable Instant arrivedAt) {
         HostSample host = line.host().isEmpty() ? null : host(cluster, line.host());
         RawLine raw = line.raw();
-        ZoneId zone = raw.timezone() != null
-                ? raw.timezone()
-                : options.zoneOfClusterAndHost().apply(cluster.name, line.host());
+        ZoneId zone =
+                LineZone.of(line.head(), raw, options.zoneOfClusterAndHost().apply(cluster.name, line.host()));
         Instant shipped = arrivedAt == null ? null : line.shippedAt(zone);
         Instant own = line.loggedAt(zone, arrivedAt != null ? arrivedAt : now);
         // For a live line, a time that no wrong zone can have moved.

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -135,17 +136,18 @@ public final class Follower {
         return new OpenLog.Reader() {
             private @Nullable Instant readAt;
             private final LiveReader lines = new LiveReader(
-                    options.reading().at(Instant.now()),
+                    options.reading(),
+                    InstantSource.system(),
                     path.toString(),
                     fallbackHost,
                     line -> sink.send(options.stamped(line, readAt)),
                     notices);
 
             @Override
-            public void lines(byte[] bytes, int from, int to, long offset, boolean fresh) {
+            public int lines(byte[] bytes, int from, int to, long offset, boolean fresh, boolean mayWait) {
                 // For a line that has no time, the time of reading stands in; for a backlog it would be a lie.
                 readAt = fresh ? Instant.now() : null;
-                lines.read(bytes, from, to, offset);
+                return lines.read(bytes, from, to, offset, mayWait);
             }
 
             @Override

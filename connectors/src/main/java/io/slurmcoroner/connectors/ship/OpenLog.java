@@ -24,17 +24,27 @@ final class OpenLog implements AutoCloseable {
 
     /** Takes what a tail reads. */
     interface Reader {
-        /** Whole lines, the first at this offset. {@code fresh} says that they were written in the last seconds. */
-        void lines(byte[] bytes, int from, int to, long offset, boolean fresh);
+        /**
+         * Takes whole lines, the first at this offset, and returns the index up to which it took them.
+         *
+         * @param fresh whether they were written in the last seconds
+         * @param mayWait whether it may leave the last of them until more has been written
+         */
+        int lines(byte[] bytes, int from, int to, long offset, boolean fresh, boolean mayWait);
 
         void tooLong(long offset);
     }
 
     private static final long FRESH_NANOS = Duration.ofSeconds(5).toNanos();
 
+    /** Slurm writes a message at once, so the end of a user's text is at most a slow disk away. */
+    private static final long WAIT_NANOS = Duration.ofSeconds(5).toNanos();
+
     private final RandomAccessFile file;
     private final Object identity;
     private Position position = Position.START;
+    private long waitingAt = -1;
+    private long waitingSince;
     private long grewAt = System.nanoTime();
     private long caughtUpAt = grewAt - 2 * FRESH_NANOS;
 
@@ -109,7 +119,13 @@ final class OpenLog implements AutoCloseable {
             start--;
         }
         if (start > from) {
-            reader.lines(buffer, from, start, base + from, fresh);
+            boolean mayWait = !last && (waitingAt != base + from || now - waitingSince < WAIT_NANOS);
+            int taken = reader.lines(buffer, from, start, base + from, fresh, mayWait);
+            if (taken < start && waitingAt != base + taken) {
+                waitingAt = base + taken;
+                waitingSince = now;
+            }
+            start = taken;
         } else if (full && start == first) {
             reader.tooLong(base + first);
             start = end;

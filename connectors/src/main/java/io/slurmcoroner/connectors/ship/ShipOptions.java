@@ -2,6 +2,8 @@ package io.slurmcoroner.connectors.ship;
 
 import io.slurmcoroner.input.envelope.RawLine;
 import io.slurmcoroner.input.files.ReadOptions;
+import io.slurmcoroner.input.parse.LineHead;
+import io.slurmcoroner.input.parse.LineZone;
 import io.slurmcoroner.input.parse.ParseOptions;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -24,12 +26,14 @@ public record ShipOptions(ReadOptions reading, @Nullable String cluster, ParseOp
 
     /** The line as it is sent. The service may be in another zone, so the zone always goes along. */
     RawLine stamped(RawLine line, @Nullable Instant readAt) {
-        ZoneId zone = line.timezone() != null
-                ? line.timezone()
-                : zones.zoneOfClusterAndHost()
-                        .apply(
-                                Objects.requireNonNullElse(line.cluster(), zones.defaultCluster()),
-                                Objects.requireNonNullElse(line.host(), ""));
+        ZoneId site = zones.zoneOfClusterAndHost()
+                .apply(
+                        Objects.requireNonNullElse(line.cluster(), zones.defaultCluster()),
+                        Objects.requireNonNullElse(line.host(), ""));
+        // Slurm's own files have no header that could state another.
+        ZoneId zone = line.timezone() == null && line.message().startsWith("[")
+                ? site
+                : LineZone.of(LineHead.of(line.message()), line, site);
         return new RawLine(
                 line.message(),
                 line.host(),

@@ -8,6 +8,7 @@ import io.slurmcoroner.connectors.support.TestBroker;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.input.files.ReadOptions;
 import io.slurmcoroner.input.parse.ParseOptions;
+import io.slurmcoroner.input.summary.LogZone;
 import io.slurmcoroner.schemas.DeadLetter;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -84,8 +85,9 @@ class DoctorTest {
         if (files.length == 0) {
             send();
         }
-        Checkup checkup =
-                files.length == 0 ? doctor.checkTopics(kafka, 1000) : doctor.checkFiles(List.of(files), warning -> {});
+        Checkup checkup = files.length == 0
+                ? doctor.checkTopics(kafka, 1000)
+                : doctor.checkFiles(List.of(files), LogZone.KNOWN, warning -> {});
         assertThat(checkup.problems()).as(checkup.toString()).isEqualTo(problems);
         return checkup.results().toString().replaceAll("\\s+", " ");
     }

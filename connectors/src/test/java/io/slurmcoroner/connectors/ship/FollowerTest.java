@@ -293,4 +293,21 @@ class FollowerTest {
 
         assertThatThrownBy(() -> followUntilStopped(log)).hasMessageContainingAll(file.toString(), cause);
     }
+
+    @Test
+    void aUsersTextIsNotSentEvenAcrossARestartAndOneThatNeverClosesHoldsNothingUp() throws Exception {
+        log = Files.createFile(log.resolveSibling("slurmctld.log"));
+        String opening = "[2026-03-05T10:00:00.000] _update_job: setting comment to x";
+        Files.writeString(
+                log, next(1) + opening + "\n[2026-03-05T10:00:00.000] update_node: node cn02 state set to IDLE\n");
+        follow(log);
+
+        stop();
+
+        Files.writeString(log, "x for JobId=7\n" + opening.replace("x", "y") + "\n" + next(1), APPEND);
+        written.addAll(List.of(opening, opening.replace("x", "y")));
+        follow(log);
+
+        awaitEveryLine();
+    }
 }

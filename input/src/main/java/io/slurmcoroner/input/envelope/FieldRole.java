@@ -59,7 +59,7 @@ public enum FieldRole {
             "date",
             "observedTimeUnixNano"),
     NEAR_TIME("near_time"),
-    TIMEZONE("timezone", "fields.timezone"),
+    TIMEZONE("timezone", "fields.timezone", "event.timezone"),
     BACKFILL("backfill", "fields.backfill");
 
     static final int COUNT = values().length;

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 final class RawLines {
     private static final Pattern CURSOR_SEQUENCE = Pattern.compile(";i=([0-9a-f]{1,15});");
 
+    private static final Pattern OFFSET = Pattern.compile("[+-](?!00:00)(?:0\\d|1[0-4]):[0-5]\\d");
+
     private RawLines() {}
 
     /**
@@ -61,7 +63,7 @@ final class RawLines {
                 offset(fields),
                 EnvelopeTime.parse(fields.get(FieldRole.TIME)),
                 EnvelopeTime.parse(fields.get(FieldRole.NEAR_TIME)),
-                zone(fields.get(FieldRole.TIMEZONE)),
+                zone(fields),
                 "true".equals(fields.get(FieldRole.BACKFILL)));
     }
 
@@ -75,7 +77,14 @@ final class RawLines {
         return cluster;
     }
 
-    private static @Nullable ZoneId zone(@Nullable String name) {
+    /** rsyslog and syslog-ng write their time with the host's offset. In UTC it may be any exporter's. */
+    private static @Nullable ZoneId zone(LineFields fields) {
+        String name = fields.get(FieldRole.TIMEZONE);
+        String time = fields.get(FieldRole.TIME);
+        if (name == null && time != null && fields.format() == EnvelopeFormat.SYSLOG_JSON) {
+            Matcher offset = OFFSET.matcher(time).region(time.length() - "+01:00".length(), time.length());
+            name = offset.matches() ? offset.group() : null;
+        }
         try {
             // The exception would copy the name, once for each line of a batch.
             return name == null ? null : ZoneId.of(name.length() > 64 ? "" : name);

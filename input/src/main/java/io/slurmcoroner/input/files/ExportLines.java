@@ -54,7 +54,9 @@ final class ExportLines implements RowSink {
                 offset++,
                 linesBefore + number,
                 namesFile ? LogName.of(row.file()) : name);
-        line.file = namesFile ? row.file() : file;
+        // The name of the export must not vouch for a row that another program logged.
+        boolean foreign = row.tag() != null && Daemon.ofTag(row.tag()) == Daemon.OTHER;
+        line.file = namesFile || foreign ? row.file() : file;
         line.exported = true;
         line.rowTime = whole ? null : time;
         line.tag = whole && row.tag() != null && Daemon.ofTag(row.tag()) == head.daemon() ? null : row.tag();

@@ -12,6 +12,7 @@ import io.slurmcoroner.input.parse.ParseOptions;
 import io.slurmcoroner.input.parse.Parsed;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import io.slurmcoroner.input.summary.InputSummary;
+import io.slurmcoroner.input.summary.LogZone;
 import io.slurmcoroner.input.summary.LoggedPeriod;
 import io.slurmcoroner.input.summary.UnreadFile;
 import io.slurmcoroner.input.text.Text;
@@ -96,7 +97,7 @@ public final class FactReader implements LineSink {
             throw Failure.usage("no log files can be read there");
         }
         warnOfGaps();
-        return new InputSummary(files, lines, controller, nodes, states, List.copyOf(unread));
+        return new InputSummary(files, lines, controller, nodes, states, List.copyOf(unread), LogZone.KNOWN);
     }
 
     /** The first few clusters that lines named themselves. */

@@ -2,6 +2,7 @@ package io.slurmcoroner.input.files;
 
 import io.slurmcoroner.input.files.ReadCounter.Warning;
 import io.slurmcoroner.input.files.ReadCounts.Skip;
+import io.slurmcoroner.input.parse.GluedLine;
 import io.slurmcoroner.input.parse.LineParser;
 import io.slurmcoroner.input.parse.Sieve;
 import java.io.IOException;
@@ -25,8 +26,15 @@ final class LineSplitter {
     /** {@code [2024-03-05T10:15}: enough of a time to see the clocks go back. */
     private static final int STAMP = 17;
 
+    private static final int MOST_PARTS = 100;
+
     interface SplitLines {
         void line(String text, long offset, long number, boolean sifted);
+
+        /** Whether the next line is needed whatever the sieve says of it. */
+        default boolean wantsNoise() {
+            return false;
+        }
     }
 
     private final boolean sieve;
@@ -113,7 +121,7 @@ final class LineSplitter {
     private void line(int lineEnd, boolean printable) {
         long number = ++counter.lines;
         boolean leadsInOrder = sieve && nextIsInOrder(lineEnd);
-        boolean plain = followsInOrder && leadsInOrder && printable;
+        boolean plain = followsInOrder && leadsInOrder && printable && !sink.wantsNoise();
         followsInOrder = leadsInOrder;
         if (overlong || lineEnd - start > MAX_LINE_BYTES) {
             overlong = false;
@@ -123,14 +131,27 @@ final class LineSplitter {
             counter.skip(Skip.NOISE);
         } else if (printable) {
             String text = new String(buffer, start, lineEnd - start, StandardCharsets.ISO_8859_1);
-            sink.line(text, bufferOffset + start, number, plain);
+            unglue(text, number, plain);
         } else {
             String text = new String(buffer, start, lineEnd - start, StandardCharsets.UTF_8);
             if (text.indexOf('\uFFFD') >= 0) {
                 counter.warn(Warning.NOT_UTF8, number);
             }
-            sink.line(LineCleaner.withoutInvisibles(text), bufferOffset + start, number, false);
+            unglue(LineCleaner.withoutInvisibles(text), number, false);
         }
+    }
+
+    /** The parts share their number and, so that a follower can come back to them, their offset. */
+    private void unglue(String text, long number, boolean sifted) {
+        String rest = text;
+        int parts = 1;
+        for (int whole = GluedLine.start(rest);
+                whole > 0 && parts < MOST_PARTS;
+                whole = GluedLine.start(rest), parts++) {
+            sink.line(rest.substring(0, whole), bufferOffset + start, number, false);
+            rest = rest.substring(whole);
+        }
+        sink.line(rest, bufferOffset + start, number, sifted && parts == 1);
     }
 
     /**

@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -28,20 +29,21 @@ public final class LiveReader {
     private final String file;
     private final ReadCounter counter = new ReadCounter();
     private final LineStage first;
-    private final TextLines text;
+    private final UserTexts texts;
     private final Consumer<String> warnings;
     private final Set<String> warned = new HashSet<>();
 
     /** The {@code fallbackHost} is for lines whose header and file name give none. */
     public LiveReader(
             ReadOptions options,
+            InstantSource clock,
             String file,
             @Nullable String fallbackHost,
             Consumer<RawLine> lines,
             Consumer<String> warnings) {
         this.file = file;
         this.warnings = warnings;
-        LineStage times = new TimeFinder(options, counter, new LastStage(false, counter, lines));
+        LineStage times = new TimeFinder(options, clock::instant, counter, new LastStage(false, counter, lines));
         LineStage hosts = new HostFinder(options.node(), Optional::empty, counter, times);
         LineStage fallback = new LineStage() {
             @Override
@@ -59,23 +61,32 @@ public final class LiveReader {
                 hosts.finish();
             }
         };
-        first = new UserTextFilter(LogName.of(file).daemon(), counter, fallback);
-        text = new TextLines(file, options, counter, first, fallback);
+        first = new HeadlessLines(LogName.of(file).daemon(), counter, fallback);
+        texts = new UserTexts(file, counter, new TextLines(file, options, counter, first, fallback));
     }
 
-    /** Passes on every one of these whole lines before it returns; the first lies at this offset of the file. */
-    public void read(byte[] bytes, int from, int to, long offset) {
+    /**
+     * Passes on these whole lines before it returns; the first lies at this offset of the file.
+     *
+     * @param mayWait whether a user's text that is still open at their end is left to be read again
+     * @return the index up to which the lines were taken
+     */
+    public int read(byte[] bytes, int from, int to, long offset, boolean mayWait) {
         try {
-            new LineSplitter(false, counter, (line, at, number, sifted) -> text.line(line, offset + at, number, sifted))
+            new LineSplitter(
+                            false, counter, (line, at, number, sifted) -> texts.line(line, offset + at, number, sifted))
                     .split(new ByteArrayInputStream(bytes, from, to - from));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        int taken = mayWait ? from + (int) (texts.putBack().orElse(offset + to - from) - offset) : to;
+        texts.finish();
         first.finish();
         // Reading may have begun anywhere, so a line's number would mislead.
         Stream.concat(counter.warnings().stream(), counter.firstLoss().stream())
                 .filter(warned::add)
                 .forEach(warning -> warnings.accept(file + ": " + warning.replaceFirst("line \\d+ ", "a line ")));
+        return taken;
     }
 
     /** Whether a file is text that stays as it is when it grows: not packed, not binary, and not a table or the like. */

@@ -14,6 +14,9 @@ final class ReadCounter {
         CUT_OFF("is cut off or garbled, so it may not count; copy it whole (journalctl --no-pager --full)"),
         USER_TEXT("lacks the time that the daemon's other lines have and was skipped, since a user may have written it;"
                 + " if this is a paste, give it a name without the daemon's"),
+        FORGED("looks like Slurm's, but is part of a user's text, such as a job's name or comment, and was skipped"),
+        OTHERS_TAG(
+                "holds a line of Slurm's behind another program's tag, which was skipped, since a user may have written it"),
         NO_HOST("is a node's, but nothing names the node; give --node, or name the file slurmd-<node>.log"),
         OTHER_NODE("is from %s by its file's name or its own words, but --node gives it to %s; leave --node out,"
                 + " or give it only that node's files"),

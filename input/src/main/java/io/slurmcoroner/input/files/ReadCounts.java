@@ -29,7 +29,7 @@ public record ReadCounts(
         BLANK,
         /** It was joined to the line that it continues. */
         CONTINUATION,
-        /** It lacks the form of the other lines in a daemon's log, so it is the rest of a text that a user wrote. */
+        /** It is the rest of a text that a user wrote, by its place or by its form. */
         USER_TEXT,
         TOO_LONG,
         /** It is a broken row of an export. */

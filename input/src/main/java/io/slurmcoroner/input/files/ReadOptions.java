@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param node the host of every node line, whatever its file says
  * @param zoneOfHost the zone of times that state none; the host is empty if unknown
- * @param now what a missing year is inferred from
+ * @param now the present
+ * @param latest what a missing year is inferred from; before {@code now} if the logs are last year's
  * @param fields the site's own names for the fields of an export
  * @param sieve whether to leave out lines that cannot give a fact
  * @param progress hears how many more bytes of the file, as stored, were read
@@ -23,6 +24,7 @@ public record ReadOptions(
         @Nullable String node,
         Function<String, ZoneId> zoneOfHost,
         Instant now,
+        Instant latest,
         EnvelopeOptions fields,
         boolean sieve,
         LongConsumer progress) {
@@ -34,26 +36,26 @@ public record ReadOptions(
 
     /** Every line, with no progress. */
     public static ReadOptions of(Function<String, ZoneId> zoneOfHost, Instant now) {
-        return new ReadOptions(null, zoneOfHost, now, EnvelopeOptions.defaults("file"), false, bytes -> {});
+        return new ReadOptions(null, zoneOfHost, now, now, EnvelopeOptions.defaults("file"), false, bytes -> {});
     }
 
     public ReadOptions withNode(@Nullable String name) {
-        return new ReadOptions(name, zoneOfHost, now, fields, sieve, progress);
+        return new ReadOptions(name, zoneOfHost, now, latest, fields, sieve, progress);
     }
 
-    public ReadOptions at(Instant later) {
-        return new ReadOptions(node, zoneOfHost, later, fields, sieve, progress);
+    public ReadOptions endingBy(Instant time) {
+        return new ReadOptions(node, zoneOfHost, now, time, fields, sieve, progress);
     }
 
     public ReadOptions withFields(EnvelopeOptions names) {
-        return new ReadOptions(node, zoneOfHost, now, names, sieve, progress);
+        return new ReadOptions(node, zoneOfHost, now, latest, names, sieve, progress);
     }
 
     public ReadOptions withProgress(LongConsumer listener) {
-        return new ReadOptions(node, zoneOfHost, now, fields, sieve, listener);
+        return new ReadOptions(node, zoneOfHost, now, latest, fields, sieve, listener);
     }
 
     public ReadOptions sieved() {
-        return new ReadOptions(node, zoneOfHost, now, fields, true, progress);
+        return new ReadOptions(node, zoneOfHost, now, latest, fields, true, progress);
     }
 }

@@ -42,6 +42,7 @@ final class TextLines implements LineSplitter.SplitLines {
     private @Nullable JsonExport json;
     private @Nullable ExportLines rows;
     private boolean sawPlainLine;
+    private boolean sawSyslog;
     private boolean afterBlank;
 
     /** Lines of JSON go to {@code rowsNext}, past the stages that mend text. */
@@ -67,6 +68,16 @@ final class TextLines implements LineSplitter.SplitLines {
             return;
         }
         counter.holdsText = true;
+        if (sawSyslog && cleaned.embedded() && LineHead.of(text).syslogTime() != null) {
+            // A tag may hold blanks or lack its colon, and then the line behind it looks like a paste's.
+            counter.skip(Skip.USER_TEXT);
+            warnIfSlurms(head, number);
+            return;
+        }
+        sawSyslog |= !cleaned.embedded() && head.syslogTime() != null && head.daemon() != Daemon.UNKNOWN;
+        if (head.daemon() == Daemon.OTHER && head.host() != null && text.indexOf(" slurm", head.textStart()) > 0) {
+            warnIfSlurms(LineHead.of(text.substring(text.indexOf(" slurm", head.textStart()) + 1)), number);
+        }
         SavedLine entry = new SavedLine(head, offset, number, name);
         entry.file = file;
         entry.sifted = sifted;
@@ -96,6 +107,12 @@ final class TextLines implements LineSplitter.SplitLines {
             separate(entry);
         } else {
             next.accept(entry);
+        }
+    }
+
+    private void warnIfSlurms(LineHead inner, long number) {
+        if (ShapeMatch.of(inner) != null) {
+            counter.warn(ReadCounter.Warning.OTHERS_TAG, number);
         }
     }
 

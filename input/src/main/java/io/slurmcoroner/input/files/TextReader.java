@@ -40,9 +40,10 @@ final class TextReader {
         this.options = options;
         this.counter = counter;
         this.sink = sink;
-        LineStage times = new TimeFinder(options, counter, new LastStage(options.sieve(), counter, sink::line));
+        LineStage times =
+                new TimeFinder(options, options::latest, counter, new LastStage(options.sieve(), counter, sink::line));
         hosts = new HostFinder(options.node(), firstNode, counter, times);
-        first = new Unwrapper(counter, new UserTextFilter(LogName.of(file).daemon(), counter, hosts));
+        first = new Unwrapper(counter, new HeadlessLines(LogName.of(file).daemon(), counter, hosts));
     }
 
     /** If reading fails, the lines before the fault have been passed on. */
@@ -59,25 +60,25 @@ final class TextReader {
         }
         counter.holdsText = export != null;
         TextLines lines = new TextLines(file, options, counter, first, hosts);
-        LineSplitter splitter = new LineSplitter(options.sieve(), counter, (line, offset, number, sifted) -> {
+        UserTexts texts = new UserTexts(file, counter, (line, offset, number, sifted) -> {
             sink.savedText(line, number);
             if (!PollJson.begins(line)) {
                 lines.line(line, offset, number, sifted);
             }
         });
         try {
-            splitter.split(export == null ? text : new ByteArrayInputStream(text.readNBytes(export.start())));
+            new LineSplitter(options.sieve(), counter, texts)
+                    .split(export == null ? text : new ByteArrayInputStream(text.readNBytes(export.start())));
             if (export != null) {
                 export.reader().read(text, new ExportLines(file, options, counter, true, hosts));
             }
-        } catch (IOException e) {
+        } finally {
+            texts.finish();
             first.finish();
-            throw e;
         }
-        first.finish();
     }
 
-    private static String peek(InputStream text, int bytes) throws IOException {
+    static String peek(InputStream text, int bytes) throws IOException {
         return new String(Unpacker.peek(text, bytes), StandardCharsets.ISO_8859_1);
     }
 
@@ -90,7 +91,7 @@ final class TextReader {
                 && Export.in(text, new ExportColumns(EnvelopeOptions.defaults("file"))) != null;
     }
 
-    private static boolean isPlainLog(String start) {
+    static boolean isPlainLog(String start) {
         String line = start.lines().findFirst().orElse("");
         return line.indexOf('\t') < 0 && LineHead.of(line).beginsLogLine();
     }

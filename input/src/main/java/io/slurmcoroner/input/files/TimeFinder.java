@@ -4,23 +4,18 @@ import io.slurmcoroner.input.files.ReadCounter.Warning;
 import io.slurmcoroner.input.parse.Daemon;
 import io.slurmcoroner.input.parse.Level;
 import io.slurmcoroner.input.parse.LineHead;
+import io.slurmcoroner.input.parse.RepeatedHour;
 import io.slurmcoroner.input.parse.ShapeMatch;
 import io.slurmcoroner.input.parse.Stamp;
 import io.slurmcoroner.input.text.Text;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What file order says about time: when a line with none was logged, and which pass of a repeated hour it is in. */
 final class TimeFinder implements LineStage {
-    /** Threads write a little out of order; only a longer step back is the clock's. */
-    private static final long STEP_BACK_SECONDS = 60;
-
-    private static final int MAX_WRITERS = 100_000;
     private static final long HALF_HOUR = 1_800_000;
     private static final long WIDEST_ZONES = 52 * HALF_HOUR;
 
@@ -28,17 +23,17 @@ final class TimeFinder implements LineStage {
     private final ReadCounter counter;
     private final LineStage next;
     private final HeldLines held = new HeldLines();
-    private final Map<String, Pass> passes = new HashMap<>();
+    private final RepeatedHour repeatedHour = new RepeatedHour();
+    private final Supplier<Instant> now;
     private @Nullable SavedLine lastTimed;
     private @Nullable Stamp lastStamp;
     private boolean gaveUp;
     private String zoneHost = "";
     private ZoneId zone;
 
-    /** How far one daemon on one host has come in a repeated hour. */
-    private record Pass(ZoneOffsetTransition change, LocalDateTime latest, boolean second) {}
-
-    TimeFinder(ReadOptions options, ReadCounter counter, LineStage next) {
+    /** A missing year is inferred from {@code now}. */
+    TimeFinder(ReadOptions options, Supplier<Instant> now, ReadCounter counter, LineStage next) {
+        this.now = now;
         this.options = options;
         this.counter = counter;
         this.next = next;
@@ -59,6 +54,10 @@ final class TimeFinder implements LineStage {
             }
             lastTimed = entry;
             lastStamp = stamp;
+            if (!stamp.hasYear()) {
+                // The parser must take the same year, also after a trip through Kafka.
+                entry.nearTime = lastTime();
+            }
             release();
         } else if (lastTimed == null && !gaveUp) {
             held.add(entry);
@@ -121,17 +120,17 @@ final class TimeFinder implements LineStage {
             return null;
         }
         ZoneId itsZone = lastTimed.timezone != null ? lastTimed.timezone : zoneOf(lastTimed);
-        return Instant.ofEpochMilli(lastStamp.inYearOf(options.now(), itsZone).toMillis(itsZone, null));
+        return Instant.ofEpochMilli(lastStamp.inYearOf(now.get(), itsZone).toMillis(itsZone, null));
     }
 
     /** An export's order tells nothing, but its own time may state the zone that the line's does not. */
     private void checkRow(SavedLine row, Stamp printed) {
         Stamp exported = row.head.ownTime() == null ? null : row.head.syslogTime();
         ZoneId readIn = row.timezone != null ? row.timezone : zoneOf(row);
-        Stamp stamp = printed.inYearOf(options.now(), readIn);
+        Stamp stamp = printed.inYearOf(now.get(), readIn);
         if (row.rowTime != null) {
-            row.time = Instant.ofEpochMilli(
-                    row.rowTime.inYearOf(options.now(), readIn).toMillis(readIn, null));
+            row.time =
+                    Instant.ofEpochMilli(row.rowTime.inYearOf(now.get(), readIn).toMillis(readIn, null));
         }
         if (exported == null || !exported.hasZone()) {
             if (stamp.repeatedIn(readIn) != null) {
@@ -153,23 +152,14 @@ final class TimeFinder implements LineStage {
         if (printed.hasZone() || entry.timezone != null) {
             return;
         }
-        Stamp stamp = printed.inYearOf(options.now(), zoneOf(entry));
+        Stamp stamp = printed.inYearOf(now.get(), zoneOf(entry));
         ZoneOffsetTransition change = stamp.repeatedIn(zone);
         // In a paste of both daemons, nothing says whose a line of noise is.
         boolean anyones = entry.name.daemon() == Daemon.UNKNOWN && entry.head.daemon() == Daemon.UNKNOWN;
         if (change == null || (anyones && entry.shape() == null)) {
             return;
         }
-        if (passes.size() == MAX_WRITERS) {
-            passes.clear();
-        }
-        String writer = entry.isControllers() ? "" : " " + entry.host;
-        Pass pass = passes.get(writer);
-        boolean second = pass != null
-                && pass.change().equals(change)
-                && (pass.second() || stamp.local().isBefore(pass.latest().minusSeconds(STEP_BACK_SECONDS)));
-        passes.put(writer, new Pass(change, stamp.local(), second));
-        if (second) {
+        if (repeatedHour.isSecondPass(entry.isControllers() ? "" : " " + entry.host, stamp.local(), change)) {
             entry.timezone = change.getOffsetAfter();
         }
         counter.warn(Warning.REPEATED_HOUR, entry.number);

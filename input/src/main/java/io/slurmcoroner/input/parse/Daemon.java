@@ -19,14 +19,14 @@ public enum Daemon {
 
     /** The writer that a syslog identifier or program name stands for. */
     public static Daemon ofTag(String tag) {
-        if (tag.contains("slurmctld")) {
+        if (names(tag, "slurmctld")) {
             return SLURMCTLD;
         }
         // From 25.11 slurmstepd overwrites its identifier with the end of its step: "800.batch]".
-        if (tag.contains("slurmstepd") || tag.endsWith("]") || tag.endsWith(" stepmgr")) {
+        if (names(tag, "slurmstepd") || tag.endsWith("]") || tag.endsWith(" stepmgr")) {
             return SLURMSTEPD;
         }
-        if (tag.contains("slurmd") && !tag.contains("slurmdbd")) {
+        if (names(tag, "slurmd")) {
             return SLURMD;
         }
         return switch (tag) {
@@ -38,6 +38,15 @@ public enum Daemon {
             case "", "-" -> UNKNOWN;
             default -> OTHER;
         };
+    }
+
+    /** Sites add a path, a node or a suffix to a daemon's name, but {@code slurmdev} is somebody's login. */
+    private static boolean names(String tag, String daemon) {
+        int start = tag.lastIndexOf(daemon);
+        int end = start + daemon.length();
+        return start >= 0
+                && (start == 0 || !Cursor.isLetter(tag.charAt(start - 1)))
+                && (end == tag.length() || !Cursor.isLetter(tag.charAt(end)));
     }
 
     /** Whether users can put lines of their own among this writer's. */

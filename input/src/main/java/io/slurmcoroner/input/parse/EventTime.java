@@ -17,9 +17,9 @@ record EventTime(
     private static final long QUARTER_HOUR = 900_000;
     private static final Instant YEAR_10000 = Instant.ofEpochSecond(253_402_300_800L);
 
-    /** {@code siteZone} is the cluster's or the host's; the envelope's zone overrides it. */
-    static EventTime of(LineHead head, @Nullable Stamp said, RawLine raw, ZoneId siteZone, Instant arrivedAt) {
-        ZoneId zone = raw.timezone() != null ? raw.timezone() : siteZone;
+    /** {@code zone} is the line's, and {@code siteZone} the cluster's or the host's. */
+    static EventTime of(
+            LineHead head, @Nullable Stamp said, RawLine raw, ZoneId zone, ZoneId siteZone, Instant arrivedAt) {
         Instant envelope = sane(raw.time());
         Instant near = sane(raw.nearTime());
         Stamp stamp = head.time();
@@ -28,7 +28,7 @@ record EventTime(
             Instant seenAt = wrapper != null && wrapper.hasZone()
                     ? Instant.ofEpochMilli(wrapper.toMillis(zone, null))
                     : envelope;
-            stamp = stamp.inYearOf(seenAt != null ? seenAt : arrivedAt, zone);
+            stamp = stamp.inYearOf(seenAt != null ? seenAt : near != null ? near : arrivedAt, zone);
             long at = stamp.toMillis(zone, seenAt);
             boolean repeated =
                     stamp.repeatedIn(zone) != null || (!zone.equals(siteZone) && stamp.repeatedIn(siteZone) != null);

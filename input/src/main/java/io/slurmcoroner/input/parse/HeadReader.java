@@ -199,7 +199,9 @@ final class HeadReader {
         };
         if (program) {
             // imfile tags all of slurmd.log alike, the probe's lines too.
-            if (!daemon.isKnown() || (daemon == Daemon.SLURMD && name.equals(ProbeLine.TAG))) {
+            if (daemon == Daemon.UNKNOWN
+                    || (daemon == Daemon.OTHER && ClientLine.PROGRAMS.contains(name))
+                    || (daemon == Daemon.SLURMD && name.equals(ProbeLine.TAG))) {
                 named(name.charAt(name.length() - 1) == ']' ? name.substring(0, cut) : name);
             }
             in.at = end;

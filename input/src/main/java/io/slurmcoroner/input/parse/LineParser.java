@@ -13,6 +13,7 @@ import io.slurmcoroner.input.facts.Source;
 import io.slurmcoroner.input.facts.Timing;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -27,39 +28,63 @@ public final class LineParser {
     private static final int MAX_HOST_LENGTH = 255;
 
     private final ParseOptions options;
+    private final RepeatedHour repeatedHour = new RepeatedHour();
     private @Nullable String lastFile;
     private LogName lastName = LogName.of(null);
 
     /** A line with everything that says who wrote it. */
-    private record Input(RawLine raw, LineHead head, LogName name, Daemon daemon, Instant arrivedAt, long storedAt) {}
+    private record Input(
+            RawLine raw,
+            LineHead head,
+            LogName name,
+            Daemon daemon,
+            Instant arrivedAt,
+            long storedAt,
+            boolean streamed) {}
 
     public LineParser(ParseOptions options) {
         this.options = options;
     }
 
     public Parsed parse(RawLine line, Instant arrivedAt) {
-        return parse(line, arrivedAt, arrivedAt.toEpochMilli());
+        return parse(line, arrivedAt, arrivedAt.toEpochMilli(), false);
     }
 
     /** For a line that has waited in Kafka since {@code storedAt}: whether it is dated ahead goes by that time. */
     public Parsed parse(RawLine line, Instant arrivedAt, long storedAt) {
+        return parse(line, arrivedAt, storedAt, true);
+    }
+
+    private Parsed parse(RawLine line, Instant arrivedAt, long storedAt, boolean streamed) {
         if (line.message().length() > MAX_LINE_LENGTH) {
             return drop(DropReason.TOO_LONG);
         }
-        LineHead head = LineHead.of(line.message().stripLeading());
+        String text = line.message().stripLeading();
+        // A reader of files has parted them, and kept the half too.
+        LineHead head = LineHead.of(text.substring(Math.max(GluedLine.start(text), 0)));
         LogName name = nameOf(line.file());
         Daemon tagged = line.tag() == null ? Daemon.UNKNOWN : Daemon.ofTag(line.tag());
         if (tagged.carriesUserText() && head.syslogTime() != null) {
             return drop(DropReason.WRONG_DAEMON);
         }
-        Input input = new Input(line, head, name, writer(head, tagged, name.daemon()), arrivedAt, storedAt);
+        if (hasForeignTag(head, tagged, name.daemon())) {
+            return drop(ShapeMatch.of(head) == null ? DropReason.NOISE : DropReason.WRONG_DAEMON);
+        }
+        Input input = new Input(line, head, name, writer(head, tagged, name.daemon()), arrivedAt, storedAt, streamed);
         return switch (input.daemon()) {
             case KERNEL, GPFS -> kernel(input);
             case CLIENT -> client(input);
             case PROBE -> probe(input);
-            case OTHER -> drop(DropReason.NOISE);
+
             default -> slurm(input);
         };
+    }
+
+    /** Anyone can log under a tag of their own. Only a shipper that names a daemon's file may label it as it likes. */
+    private static boolean hasForeignTag(LineHead head, Daemon tagged, Daemon ofFile) {
+        return ofFile != Daemon.JOB
+                && head.daemon() != Daemon.CLIENT
+                && (head.daemon() == Daemon.OTHER || (tagged == Daemon.OTHER && ofFile == Daemon.UNKNOWN));
     }
 
     /** The outermost evidence wins, since a user can write what is inside it. */
@@ -72,11 +97,7 @@ public final class LineParser {
         if (head.daemon() == Daemon.PROBE && tagged == Daemon.SLURMD) {
             claimed = Daemon.PROBE;
         }
-        // Sites tag tailed files as they like, and slurmstepd can mangle its tag beyond recognition.
-        if (claimed == Daemon.OTHER && (head.ownTime() != null || head.step() != null || ofFile.isKnown())) {
-            claimed = Daemon.UNKNOWN;
-        }
-        if (ofFile == Daemon.JOB || claimed == Daemon.UNKNOWN) {
+        if (ofFile == Daemon.JOB || !claimed.isKnown()) {
             return ofFile;
         }
         boolean foreign = claimed == Daemon.SLURMCTLD || claimed == Daemon.KERNEL || claimed == Daemon.GPFS;
@@ -140,9 +161,8 @@ public final class LineParser {
     private Parsed reservation(Input input, Kind kind, ShapeValues values) {
         String text = input.head().line();
         String host = host(input);
-        ZoneId zone = input.raw().timezone() != null
-                ? input.raw().timezone()
-                : options.zoneOfClusterAndHost().apply(cluster(input.raw()), host);
+        ZoneId zone = LineZone.of(
+                input.head(), input.raw(), options.zoneOfClusterAndHost().apply(cluster(input.raw()), host));
         Details.Reserved times = ReservationLine.times(text, zone);
         String nodes = ReservationLine.value(text, "nodes");
         if (times == null || (nodes != null && !HostList.isValid(nodes))) {
@@ -320,8 +340,35 @@ public final class LineParser {
 
     private EventTime time(Input input, String host, @Nullable Stamp said) {
         RawLine raw = input.raw();
+        ZoneId site = options.zoneOfClusterAndHost().apply(cluster(raw), host);
+        ZoneId zone = LineZone.of(input.head(), raw, site);
         return EventTime.of(
-                input.head(), said, raw, options.zoneOfClusterAndHost().apply(cluster(raw), host), input.arrivedAt());
+                input.head(), said, raw, input.streamed() ? passOf(input, host, zone) : zone, site, input.arrivedAt());
+    }
+
+    /** With no time in its envelope, a line of the repeated hour goes by its record's time, or else by its order. */
+    private ZoneId passOf(Input input, String host, ZoneId zone) {
+        RawLine raw = input.raw();
+        Stamp header = input.head().syslogTime();
+        Stamp printed = input.head().time();
+        // A reader of files has said what their order shows.
+        boolean placed = raw.backfill() && raw.timezone() != null;
+        if (printed == null || raw.time() != null || placed || (header != null && header.hasZone())) {
+            return zone;
+        }
+        Stamp stamp = printed.inYearOf(input.arrivedAt(), zone);
+        ZoneOffsetTransition change = stamp.repeatedIn(zone);
+        if (change == null) {
+            return zone;
+        }
+        long first = stamp.toMillis(zone, null);
+        boolean prompt =
+                Math.abs(input.storedAt() - first) < -2 * change.getDuration().toMillis();
+        boolean second = prompt
+                ? stamp.toMillis(zone, Instant.ofEpochMilli(input.storedAt())) != first
+                : repeatedHour.isSecondPass(
+                        cluster(raw) + " " + host + " " + raw.file(), stamp.local(), change, raw.message());
+        return second ? change.getOffsetAfter() : zone;
     }
 
     private static String text(LineHead head) {

@@ -86,6 +86,7 @@ public final class Sieve {
         keywords.addAll(ErrorLine.keywords());
         keywords.addAll(ClientLine.keywords());
         keywords.add(ScriptLine.KEYWORD);
+        keywords.add(UserText.KEYWORD);
         for (List<Shape> shapes : List.of(NodeShapes.ALL, ControllerShapes.ALL)) {
             for (Shape shape : shapes) {
                 if (shape.kind().subject() != Kind.Subject.NOTHING) {

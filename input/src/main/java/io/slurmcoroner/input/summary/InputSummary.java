@@ -18,10 +18,15 @@ public record InputSummary(
         LoggedPeriod controller,
         LoggedPeriod nodes,
         LoggedPeriod states,
-        List<UnreadFile> unread) {
+        List<UnreadFile> unread,
+        LogZone zone) {
 
     /** Of logs alone. */
     public InputSummary(int files, long lines, LoggedPeriod controller, LoggedPeriod nodes, List<UnreadFile> unread) {
-        this(files, lines, controller, nodes, LoggedPeriod.NONE, unread);
+        this(files, lines, controller, nodes, LoggedPeriod.NONE, unread, LogZone.KNOWN);
+    }
+
+    public InputSummary readIn(LogZone other) {
+        return new InputSummary(files, lines, controller, nodes, states, unread, other);
     }
 }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.input.summary.UnreadFile;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -117,5 +118,18 @@ class ArchivesTest {
 
         assertThat(read((byte[]) packed).facts()).isEqualTo(CLEAN);
         assertThat(read(compressed("gz", packed)).counts().refusal()).asString().contains("over 6 layers");
+    }
+
+    @Test
+    void aFloodOfShortLinesIsRefusedEarlyHoweverMuchWasStoredBeforeIt() throws IOException {
+        byte[] padding = new byte[4 << 20];
+        new Random(1).nextBytes(padding);
+        byte[] archive = zip(Map.of("a-core", padding, "slurmctld.log", "x\n".repeat(30_000_000)));
+
+        ReadCounts counts =
+                new LogReader(SavedFile.OPTIONS).read(new ByteArrayInputStream(archive), "bundle", line -> {});
+
+        assertThat(counts.refusal()).asString().contains("short lines");
+        assertThat(counts.lines()).isLessThan(1_500_000);
     }
 }

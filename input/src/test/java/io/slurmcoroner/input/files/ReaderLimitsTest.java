@@ -52,7 +52,7 @@ class ReaderLimitsTest {
                 .containsPattern("bomb \\{facts=1} \\[bomb: read only in part: .* it unpacks to over 500 times")
                 .containsPattern("refused greedy xz: .*memory")
                 .containsPattern("refused zeros in a tar: .* over 500 times its size")
-                .containsPattern("refused empty lines in a zip: .* over 10 lines for each")
+                .containsPattern("refused empty lines in a zip: .* over 2 short lines for each")
                 .containsPattern("refused endless tar: .* over 200,000 files")
                 .containsPattern("refused endless name: .* over 1 MiB of memory");
     }

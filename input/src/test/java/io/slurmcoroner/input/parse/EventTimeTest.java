@@ -5,8 +5,13 @@ import static io.slurmcoroner.input.parse.Lines.DRAIN;
 import static io.slurmcoroner.input.parse.Lines.TIME;
 import static io.slurmcoroner.input.parse.Lines.VERDICT;
 import static io.slurmcoroner.input.parse.Lines.fact;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.slurmcoroner.input.envelope.Carrier;
+import io.slurmcoroner.input.envelope.Decoded;
+import io.slurmcoroner.input.envelope.EnvelopeDecoder;
+import io.slurmcoroner.input.envelope.EnvelopeOptions;
 import io.slurmcoroner.input.envelope.RawLine;
 import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.input.facts.Line;
@@ -14,9 +19,12 @@ import io.slurmcoroner.input.facts.Timing;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EventTimeTest {
     private static final Instant SHIPPED = Instant.parse("2026-03-05T09:15:09Z");
@@ -95,5 +103,62 @@ class EventTimeTest {
                         .line()
                         .historical())
                 .isTrue();
+    }
+
+    private static String at(String record) {
+        EnvelopeDecoder decoder = new EnvelopeDecoder(EnvelopeOptions.defaults("logs"), Sieve::mayMatter);
+        Decoded decoded = decoder.decode(record.replace('\'', '"').getBytes(UTF_8), Carrier.of("logs"));
+        return Instant.ofEpochMilli(
+                        fact(((Decoded.Lines) decoded).lines().get(0)).at())
+                .toString();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "'timezone':'-08:00'",
+                "'timezone':'-0800'",
+                "'event':{'timezone':'-08:00'}",
+                "'ident':'slurmctld','@timestamp':'2026-03-05T02:00:01.5-08:00'"
+            })
+    void theOffsetThatAShipperSendsIsTheLinesZone(String field) {
+        assertThat(at("{'message':'[2026-03-05T02:00:00.000] " + DRAIN + "'," + field + "}"))
+                .isEqualTo("2026-03-05T10:00:00Z");
+    }
+
+    @Test
+    void soIsThatOfASyslogHeaderUnlessItIsARelays() {
+        assertThat(at("2026-03-05T02:00:01-08:00 head slurmctld: [2026-03-05T02:00:00.000] " + DRAIN))
+                .isEqualTo("2026-03-05T10:00:00Z");
+        assertThat(at("2026-03-05T02:00:01-08:00 head slurmctld: [2026-03-05T11:00:00.000] " + DRAIN))
+                .isEqualTo("2026-03-05T10:00:00Z");
+    }
+
+    @Test
+    void aSummerLineShippedInWinterKeepsSummerTimeIfTheSitesZoneFitsTheOffset() {
+        assertThat(when(line("[2025-07-01T12:00:00.000] " + DRAIN, SHIPPED, null, ZoneOffset.ofHours(1))))
+                .startsWith("2025-07-01T10:00:00Z");
+    }
+
+    private static List<String> streamed(Instant storedAt, String... clocks) {
+        LineParser parser = new LineParser(new ParseOptions("main", (cluster, host) -> Lines.BERLIN));
+        return Stream.of(clocks)
+                .map(clock ->
+                        parser.parse(RawLine.of(AMBIGUOUS.replace("02:30", clock)), ARRIVAL, storedAt.toEpochMilli()))
+                .map(parsed ->
+                        when(((Parsed.Recognised) parsed).fact().fact().line()).substring(11, 16))
+                .toList();
+    }
+
+    @Test
+    void withNoEnvelopeTheRecordsTimeTellsThePass() {
+        assertThat(streamed(Instant.parse("2025-10-26T00:10:01Z"), "02:10")).containsExactly("00:10");
+        assertThat(streamed(Instant.parse("2025-10-26T01:10:01Z"), "02:10")).containsExactly("01:10");
+    }
+
+    @Test
+    void ofALateRecordTheOrderTellsItEvenIfTheLinesComeTwice() {
+        assertThat(streamed(ARRIVAL, "02:50", "02:10", "02:50", "02:10"))
+                .containsExactly("00:50", "01:10", "00:50", "01:10");
     }
 }

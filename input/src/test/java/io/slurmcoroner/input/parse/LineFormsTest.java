@@ -14,6 +14,7 @@ import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.input.facts.Line;
 import io.slurmcoroner.input.facts.Source;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -45,7 +46,7 @@ class LineFormsTest {
                 "<30>Mar  5 10:15:02 gx11 slurmstepd[81]: | 09:15:02 | gx11",
                 "<30>1 2026-03-05T10:15:02.5Z gx11 slurmstepd 81 - [a b=\"\\]\"] | 10:15:02.500 | gx11",
                 "2026-03-05T11:00:00Z gx11 slurmd [2026-03-05T10:15:02.123] | 09:15:02.123 | gx11",
-                "2026-03-05T11:00:00Z gx11 my-own-tag: [2026-03-05T10:15:02.123] | 09:15:02.123 | gx11",
+                "2026-03-05T11:00:00Z gx11 hpc-slurmd-log: [2026-03-05T10:15:02.123] | 09:15:02.123 | gx11",
                 "2026-03-05T11:00:00Z {name=gx11} [2026-03-05T10:15:02.123] | 09:15:02.123 | gx11",
                 "2026-03-05T10:15:02.123456789Z stderr F slurmstepd: | 10:15:02.123 | shipper"
             })
@@ -123,9 +124,38 @@ class LineFormsTest {
                 .isEqualTo(DropReason.WRONG_DAEMON);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                DRAIN,
+                TIME + DRAIN,
+                "slurmctld: " + DRAIN,
+                TIME + "[7352.batch] " + VERDICT,
+                "slurmstepd: " + VERDICT
+            })
+    void aTagOfAUsersOwnSpeaksForNoDaemon(String message) {
+        for (String tag : List.of("erin", "slurmdev", "myslurmctld")) {
+            for (String file : List.of("messages", "slurmctld.log", "slurmd.log")) {
+                assertThat(dropped(in(file, "Mar  5 10:15:02 head " + tag + "[7]: " + message)))
+                        .isEqualTo(DropReason.WRONG_DAEMON);
+            }
+            assertThat(dropped(new RawLine(message, "head", null, null, tag, 7, -1, null, null, null, false)))
+                    .isEqualTo(DropReason.WRONG_DAEMON);
+        }
+    }
+
     @Test
-    void anotherProgramsLineIsNoise() {
-        assertThat(dropped("Mar  5 10:15:02 head mallory[7]: " + DRAIN)).isEqualTo(DropReason.NOISE);
+    void aShipperThatNamesTheDaemonsFileMayTagItAsItLikes() {
+        RawLine tailed = new RawLine(
+                TIME + DRAIN, "head", null, "/var/log/slurmctld.log", "hpc", 0, -1, null, null, null, false);
+
+        assertThat(fact(tailed).kind()).isEqualTo(Kind.NODE_STATE_SET);
+    }
+
+    @Test
+    void aShippedLineThatIsGluedToHalfALineIsRead() {
+        assertThat(fact("[2026-03-05T10:08:20.000] _job_complete: JobId=77 WEXI" + TIME + DRAIN))
+                .isEqualTo(fact(TIME + DRAIN));
     }
 
     @Test

@@ -65,6 +65,9 @@ public record FileSource(InputSummary input) implements RecordSource {
             gaps.add(new Coverage.Gap(
                     false, "There is no line from a node's slurmd log, so steps and what held them cannot be seen."));
         }
+        input.zone()
+                .text()
+                .ifPresent(text -> gaps.add(new Coverage.Gap(input.zone().isContradicted(), text)));
         List<UnreadFile> unread = input.unread();
         unread.stream()
                 .sorted(UnreadFile.LOGS_FIRST)

@@ -10,14 +10,14 @@ import io.slurmcoroner.input.parse.Sieve;
  * Slurm escapes nothing, so a newline in a job's name or a notification begins a line of the user's own. Where a
  * daemon's log has Slurm's time on its lines, one with no head or with a syslog header is such a line.
  */
-final class UserTextFilter implements LineStage {
+final class HeadlessLines implements LineStage {
     private final boolean daemonsLog;
     private final ReadCounter counter;
     private final LineStage next;
     private boolean decided;
     private boolean writtenBySlurm;
 
-    UserTextFilter(Daemon daemonOfFile, ReadCounter counter, LineStage next) {
+    HeadlessLines(Daemon daemonOfFile, ReadCounter counter, LineStage next) {
         this.daemonsLog = daemonOfFile == Daemon.SLURMD || daemonOfFile == Daemon.SLURMCTLD;
         this.counter = counter;
         this.next = next;
