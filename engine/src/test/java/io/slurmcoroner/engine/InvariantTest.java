@@ -19,6 +19,7 @@ import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Scope;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -73,12 +74,14 @@ class InvariantTest {
         List<Incident> incidents =
                 all.stream().flatMap(findings -> findings.incidents().stream()).toList();
 
-        assertThat(incidents).extracting(Incident::getKind).contains(IncidentKind.values());
+        assertThat(incidents)
+                .extracting(Incident::getKind)
+                .containsAll(EnumSet.complementOf(EnumSet.of(IncidentKind.other)));
         assertThat(incidents).extracting(Incident::getConfidence).contains(Confidence.values());
         assertThat(incidents)
                 .flatExtracting(Incident::getHints)
                 .extracting(Hint::getCause)
-                .contains(Cause.values());
+                .containsAll(EnumSet.complementOf(EnumSet.of(Cause.other)));
         assertThat(incidents)
                 .filteredOn(incident -> incident.getOutage() != null)
                 .extracting(incident -> incident.getOutage().getReasonClass())

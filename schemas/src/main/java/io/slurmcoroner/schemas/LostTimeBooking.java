@@ -29,8 +29,9 @@ public final class LostTimeBooking {
      * Returns what is booked on this incident, oldest first.
      *
      * @param ownsOutage whether it is the one among the outage's incidents that opened it
+     * @param completingSince since when the controller says that its job was COMPLETING, if it does
      */
-    public List<LostTime> add(Incident incident, boolean ownsOutage) {
+    public List<LostTime> add(Incident incident, boolean ownsOutage, @Nullable Instant completingSince) {
         List<LostTime> lost = new ArrayList<>();
         Outage outage = incident.getOutage();
         if (outage != null && outage.getStartedAt() != null) {
@@ -44,7 +45,11 @@ public final class LostTimeBooking {
         if (Incidents.isHang(incident)
                 && incident.getConfidence() != Confidence.suspected
                 && incident.getStartedAt() != null) {
-            book(LostCause.completing, completingFrom(incident), completingUntil(incident), lost);
+            book(
+                    LostCause.completing,
+                    completingSince != null ? completingSince : completingFrom(incident),
+                    completingUntil(incident),
+                    lost);
         }
         lost.sort(Comparator.comparing(LostTime::getFrom));
         return lost;

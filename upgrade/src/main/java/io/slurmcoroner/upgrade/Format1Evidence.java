@@ -203,7 +203,11 @@ final class Format1Evidence {
                 new ToCorrelate.JobStart(
                         node,
                         new Starts.Start(
-                                start.at(), start.job(), start.historical(), Line.minutesAhead(start.at(), now))));
+                                start.at(),
+                                start.job(),
+                                start.historical(),
+                                Line.minutesAhead(start.at(), now),
+                                false)));
     }
 
     private void hostReached(String cluster, String origin, long at) {

@@ -71,6 +71,7 @@ public final class Analysis {
         }
         undated.clear();
         stages.finish();
+        findings.forgetRevisions();
         return findings;
     }
 }

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The last revision of every record that is not withdrawn, oldest first. */
@@ -39,6 +40,13 @@ public final class Findings implements Outbox {
     @Override
     public void failed(String key, RuntimeException error) {
         failures.add(key + " was left out: " + error);
+    }
+
+    /** Revisions follow the clock, and the same files must always give the same bytes. */
+    void forgetRevisions() {
+        Stream.of(incidents, kills, refusals)
+                .flatMap(records -> records.values().stream())
+                .forEach(record -> record.put("revision", 1L));
     }
 
     /** One sentence for each job or node on which the rules failed. */

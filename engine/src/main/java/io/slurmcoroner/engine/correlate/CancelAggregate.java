@@ -1,6 +1,6 @@
 package io.slurmcoroner.engine.correlate;
 
-import io.slurmcoroner.engine.publish.NoteRecords;
+import io.slurmcoroner.engine.publish.Conclusions;
 import io.slurmcoroner.engine.publish.PatternRecord;
 import io.slurmcoroner.engine.rules.Ids;
 import io.slurmcoroner.engine.rules.Rules;
@@ -9,6 +9,7 @@ import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
 import io.slurmcoroner.input.notes.OperatorNote;
+import io.slurmcoroner.schemas.Incident;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -84,7 +85,7 @@ final class CancelAggregate {
         for (Table.Row<SeriesRow> old : known) {
             if (old.value().from() >= ownFrom && !standing.contains(old.value().id())) {
                 tables.series.delete(old.key());
-                tables.withdraw(old.value().id(), null);
+                tables.published.withdraw(old.value().id(), null);
             }
         }
         return rows.size();
@@ -110,8 +111,8 @@ final class CancelAggregate {
         long until = tables.expiry.ofIncident(open);
         long last = series.cancels().get(series.cancels().size() - 1).request().at();
         List<OperatorNote> notes = Notes.ofRepeats(tables, uid).on(id, from, last, other -> false);
-        tables.publish(
-                NoteRecords.addToPattern(PatternRecord.of(tables.cluster, id, series, open), notes, last), () -> null);
+        Incident told = PatternRecord.of(tables.cluster, id, series, open, notes, tables.firstHeard.at());
+        tables.published.publish(Conclusions.ofPattern(told, tables.inheritance::isHistorical));
         if (tables.series.update(key.and(id), new SeriesRow(id, from, quietAt, open), until) && open) {
             tables.clock.wakeAt(quietAt, id());
         }

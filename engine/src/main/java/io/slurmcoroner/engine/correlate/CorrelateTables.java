@@ -2,7 +2,6 @@ package io.slurmcoroner.engine.correlate;
 
 import io.slurmcoroner.engine.format.PackedFacts;
 import io.slurmcoroner.engine.hop.ToCorrelate;
-import io.slurmcoroner.engine.publish.Published;
 import io.slurmcoroner.engine.publish.Publisher;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.pattern.Member;
@@ -12,23 +11,20 @@ import io.slurmcoroner.engine.rules.snapshot.Said;
 import io.slurmcoroner.engine.state.Alarms;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.Expiry;
-import io.slurmcoroner.engine.state.Key;
+import io.slurmcoroner.engine.state.FirstHeard;
 import io.slurmcoroner.engine.state.State;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.engine.state.TableName;
 import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.input.notes.OperatorNote;
-import io.slurmcoroner.schemas.History;
-import io.slurmcoroner.schemas.Incident;
-import io.slurmcoroner.schemas.Status;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Everything that Correlate keeps for one cluster. Each comment gives a table's key. */
 final class CorrelateTables {
     final String cluster;
     final Rules rules;
     final Expiry expiry;
-    final Publisher publisher;
+
+    final FirstHeard firstHeard;
     /** By the controller's lines. */
     final ClusterClock clock;
 
@@ -64,12 +60,11 @@ final class CorrelateTables {
     /** Uid, time. */
     final Table<CancelAggregate.SeriesRow> series;
 
-    /** Id. */
-    final Table<IncidentRow> incidents;
-
     /** Node, time. */
     final Table<Said> nodeSnapshots;
 
+    /** Node, time: when whole polls began and ceased to list it. */
+    final Table<Said> listings;
     /** Series. */
     final Table<NodePolls.LastPoll> lastPolls;
 
@@ -101,49 +96,49 @@ final class CorrelateTables {
     final Table<StormAggregate.Candidate> candidates;
 
     final Inheritance inheritance;
+    final PublishedIncidents published;
 
     private final State state;
     private final DirtyKeys dirty;
-
-    /** An incident as it was last published. */
-    record IncidentRow(Published published, boolean inStorm) {}
 
     CorrelateTables(String cluster, Rules rules, State state, DirtyKeys dirty, Publisher publisher) {
         this.cluster = cluster;
         this.rules = rules;
         this.state = state;
         this.dirty = dirty;
-        this.publisher = publisher;
+
         expiry = new Expiry(state, rules.retention());
+        firstHeard = new FirstHeard(state, cluster, expiry);
         inheritance = new Inheritance(state, cluster, rules);
-        Table<Alarms.LogClock> clocks = state.table('c', cluster, Alarms.LogClock.class);
-        Alarms alarms = new Alarms(state.table('A', cluster, Alarms.Alarm.class));
+        Table<Alarms.LogClock> clocks = state.table(TableName.CLUSTER_CLOCKS, cluster, Alarms.LogClock.class);
+        Alarms alarms = new Alarms(state.table(TableName.ALARMS, cluster, Alarms.Alarm.class));
         clock = new ClusterClock("", clocks, alarms, expiry);
         snapshotClock = new ClusterClock("words", clocks, alarms, expiry);
-        nodes = state.table('N', cluster, NodeAggregate.NodeRow.class);
-        nodeLines = state.table('l', cluster, PackedFacts.Facts.class);
-        starts = state.table('s', cluster, NodeStarts.Quarter.class);
-        hangs = state.table('h', cluster, ToCorrelate.HangFound.class);
-        hostMinutes = state.table('m', cluster, PackedFacts.Facts.class);
-        hostNodes = state.table('o', cluster, NodeHosts.NamedNodes.class);
-        spans = state.table('S', cluster, NodeSpan.class);
-        offences = state.table('O', cluster, NodeHistory.Day.class);
-        members = state.table('M', cluster, Member.class);
-        slots = state.table('T', cluster, Slot.class);
-        cancels = state.table('u', cluster, Series.Cancel.class);
-        series = state.table('U', cluster, CancelAggregate.SeriesRow.class);
-        incidents = state.table('I', cluster, IncidentRow.class);
-        nodeSnapshots = state.table('W', cluster, Said.class);
-        lastPolls = state.table('L', cluster, NodePolls.LastPoll.class);
-        heard = state.table('F', cluster, NodePolls.Heard.class);
-        pollHours = state.table('P', cluster, Polls.Hour.class);
-        awaitingPoll = state.table('2', cluster, DirtyKeys.Dirty.class);
-        reservationSnapshots = state.table('3', cluster, Said.class);
-        reservationLines = state.table('4', cluster, Fact.class);
-        reservations = state.table('5', cluster, ReservationAggregate.Filed.class);
-        maintenance = state.table('6', cluster, ReservationAggregate.Windows.class);
-        notes = state.table('7', cluster, OperatorNote.class);
-        candidates = state.table('8', cluster, StormAggregate.Candidate.class);
+        nodes = state.table(TableName.NODES, cluster, NodeAggregate.NodeRow.class);
+        nodeLines = state.table(TableName.NODE_LINES, cluster, PackedFacts.Facts.class);
+        starts = state.table(TableName.STARTS, cluster, NodeStarts.Quarter.class);
+        hangs = state.table(TableName.HANGS, cluster, ToCorrelate.HangFound.class);
+        hostMinutes = state.table(TableName.HOST_MINUTES, cluster, PackedFacts.Facts.class);
+        hostNodes = state.table(TableName.HOST_NODES, cluster, NodeHosts.NamedNodes.class);
+        spans = state.table(TableName.SPANS, cluster, NodeSpan.class);
+        offences = state.table(TableName.OFFENCES, cluster, NodeHistory.Day.class);
+        members = state.table(TableName.MEMBERS, cluster, Member.class);
+        slots = state.table(TableName.SLOTS, cluster, Slot.class);
+        cancels = state.table(TableName.CANCELS, cluster, Series.Cancel.class);
+        series = state.table(TableName.SERIES, cluster, CancelAggregate.SeriesRow.class);
+        published = new PublishedIncidents(state, cluster, expiry, publisher);
+        nodeSnapshots = state.table(TableName.NODE_SNAPSHOTS, cluster, Said.class);
+        listings = state.table(TableName.LISTINGS, cluster, Said.class);
+        lastPolls = state.table(TableName.LAST_POLLS, cluster, NodePolls.LastPoll.class);
+        heard = state.table(TableName.HEARD, cluster, NodePolls.Heard.class);
+        pollHours = state.table(TableName.POLL_HOURS, cluster, Polls.Hour.class);
+        awaitingPoll = state.table(TableName.AWAITING_POLL, cluster, DirtyKeys.Dirty.class);
+        reservationSnapshots = state.table(TableName.RESERVATION_SNAPSHOTS, cluster, Said.class);
+        reservationLines = state.table(TableName.RESERVATION_LINES, cluster, Fact.class);
+        reservations = state.table(TableName.RESERVATIONS, cluster, ReservationAggregate.Filed.class);
+        maintenance = state.table(TableName.MAINTENANCE, cluster, ReservationAggregate.Windows.class);
+        notes = state.table(TableName.NOTES, cluster, OperatorNote.class);
+        candidates = state.table(TableName.CANDIDATES, cluster, StormAggregate.Candidate.class);
     }
 
     /** The wall clock. */
@@ -166,29 +161,5 @@ final class CorrelateTables {
 
     void markNode(String node, long from) {
         dirty.mark(id(DirtyKeys.Subject.NODE, node, 0), from);
-    }
-
-    @Nullable
-    Published lastPublished(String id) {
-        IncidentRow row = incidents.get(Key.of(id));
-        return row == null ? null : row.published();
-    }
-
-    void publish(Incident incident, Supplier<@Nullable History> history) {
-        if (inheritance.isHistorical(incident)) {
-            incident.setHistorical(true);
-        }
-        Published published = publisher.publish(lastPublished(incident.getId()), incident, history);
-        incidents.update(
-                Key.of(incident.getId()),
-                new IncidentRow(published, incident.getStormId() != null),
-                expiry.ofIncident(incident.getStatus() == Status.open));
-    }
-
-    void withdraw(String id, @Nullable String successor) {
-        Published last = lastPublished(id);
-        if (last != null && last.isStanding()) {
-            incidents.put(Key.of(id), new IncidentRow(publisher.withdraw(last, successor), false), expiry.ofLine());
-        }
     }
 }

@@ -7,8 +7,10 @@ import io.slurmcoroner.engine.publish.Outbox;
 import io.slurmcoroner.engine.publish.Publisher;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.state.DirtyKeys;
+import io.slurmcoroner.engine.state.FirstHeard;
 import io.slurmcoroner.engine.state.Stage;
 import io.slurmcoroner.engine.state.State;
+import io.slurmcoroner.engine.state.TableName;
 import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.input.facts.Line;
 import java.util.ArrayList;
@@ -31,11 +33,19 @@ public final class Correlator extends Stage<ToCorrelate, CorrelateTables> {
         super(state, outbox);
         this.rules = rules;
         publisher = new Publisher(state, outbox);
+        for (String cluster : state.clustersIn(TableName.CLUSTER_CLOCKS)) {
+            Republishing.ifOutdated(tablesOf(cluster));
+        }
     }
 
     @Override
     protected CorrelateTables open(String cluster) {
         return new CorrelateTables(cluster, rules.apply(cluster), state, dirty, publisher);
+    }
+
+    @Override
+    protected FirstHeard firstHeard(CorrelateTables tables) {
+        return tables.firstHeard;
     }
 
     @Override
@@ -55,6 +65,9 @@ public final class Correlator extends Stage<ToCorrelate, CorrelateTables> {
         } else if (item instanceof ToCorrelate.NodesSaid said) {
             new NodePolls(tables, said).file();
             heard(tables, said.at());
+        } else if (item instanceof ToCorrelate.NodesListed listed) {
+            NodeListings.file(tables, listed);
+            heard(tables, listed.at());
         } else if (item instanceof ToCorrelate.ReservationsSaid said) {
             ReservationAggregate.file(tables, said);
             heard(tables, said.at());

@@ -5,6 +5,7 @@ import io.slurmcoroner.engine.state.Expiry;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.State;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.engine.state.TableName;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Status;
 
@@ -22,7 +23,7 @@ public final class Inheritance {
     private final Expiry expiry;
 
     public Inheritance(State state, String cluster, Rules rules) {
-        byId = state.table('Z', cluster, Inherited.class);
+        byId = state.table(TableName.INHERITANCE, cluster, Inherited.class);
         expiry = new Expiry(state, rules.retention());
     }
 

@@ -48,6 +48,10 @@ final class NodeAggregate {
 
     void add(Fact line) {
         if (new NodeLines(tables, node).add(line.about(node))) {
+            if (line.is(Kind.NODE_RESPONDING) && line.at() > row().busyUntil()) {
+                // Every boot of a cloud node logs it.
+                return;
+            }
             boolean unsure = line.line().timing() == Timing.REPEATED_HOUR;
             changedAt(line.at(), unsure ? NodeSpan.widestMargin(rules) : NodeSpan.margin(rules));
         }
@@ -123,7 +127,9 @@ final class NodeAggregate {
     /** Works out what has changed from this time on, and lists it for the storms. */
     NodeIncidents evaluate(long changedFrom) {
         NodeRow row = row();
-        NodeEvaluation result = new NodeEvaluation(tables, node, Math.max(changedFrom, 0), row.checkpoint());
+        NodeStretch read = new NodeStretch(tables, node, Math.max(changedFrom, 0), row.checkpoint());
+        NodeRetention retention = new NodeRetention(tables);
+        NodeEvaluation result = NodeEvaluation.of(tables, node, read, retention);
 
         long alarmAt = row.alarmAt() > tables.clock.time() ? row.alarmAt() : Long.MAX_VALUE;
         if (result.wakeAt() < alarmAt) {
@@ -134,13 +140,14 @@ final class NodeAggregate {
             Stream.of(tables.clock, tables.snapshotClock)
                     .forEach(clock -> clock.wakeAt(result.planChangesAt(), tables.id(DirtyKeys.Subject.NODE, node, 0)));
         }
-        result.keepEvidence();
+        read.context.awaitPolls();
+        retention.apply(read, result.openFrom());
         NodeIncidents incidents = NodeIncidents.list(tables, node, result);
         long busyUntil = result.busyUntil(row.busyUntil());
         if (busyUntil > Long.MIN_VALUE || !row.equals(NodeRow.QUIET)) {
             tables.nodes.update(
                     key,
-                    new NodeRow(busyUntil, alarmAt, result.checkpoint()),
+                    new NodeRow(busyUntil, alarmAt, read.outages.checkpoint()),
                     tables.expiry.ofIncident(busyUntil == NodeSpan.OPEN));
         }
         return incidents;

@@ -3,6 +3,7 @@ package io.slurmcoroner.engine.correlate;
 import io.slurmcoroner.engine.rules.outage.Closes;
 import io.slurmcoroner.engine.rules.outage.NodeSnapshots;
 import io.slurmcoroner.engine.rules.planned.Window;
+import io.slurmcoroner.engine.rules.snapshot.Listings;
 import io.slurmcoroner.engine.rules.snapshot.Said;
 import io.slurmcoroner.engine.rules.snapshot.SnapshotHistory;
 import io.slurmcoroner.engine.state.DirtyKeys;
@@ -13,30 +14,37 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of one node beside its log: a snapshot, its windows and its notes. It serves one evaluation. */
+/** What is known of one node beside its log: its snapshots, its windows and its notes. It serves one evaluation. */
 final class NodeContext {
     final NodeSnapshots snapshots;
     final Closes closes;
     final Notes notes;
+    final List<Table.Row<Said>> snapshotRows;
 
     private final CorrelateTables tables;
     private final String node;
-    private final SnapshotRows said;
-    private final List<Table.Row<Said>> rows;
+
     private final SnapshotHistory history;
+    private final SnapshotHistory listed;
     private @Nullable List<Window> windows;
 
     NodeContext(CorrelateTables tables, String node, long from) {
         this.tables = tables;
         this.node = node;
-        said = new SnapshotRows(tables, tables.nodeSnapshots);
+
         NodePolls.Heard heard = tables.heard.get(Key.NONE);
-        rows = heard == null ? List.of() : said.from(node, from);
-        history = new SnapshotHistory(Table.values(rows), tables.polls);
+        snapshotRows = heard == null ? List.of() : new SnapshotRows(tables, tables.nodeSnapshots).from(node, from);
+        history = new SnapshotHistory(Table.values(snapshotRows), tables.polls);
+        listed = new SnapshotHistory(
+                Table.values(new SnapshotRows(tables, tables.listings).from(node, from)), tables.polls);
         notes = Notes.ofNode(tables, node);
         closes = new Closes(notes.all(), tables.rules);
-        snapshots =
-                new NodeSnapshots(history, heard == null ? Long.MAX_VALUE : heard.firstPoll(), closes, tables.rules);
+        snapshots = new NodeSnapshots(
+                history,
+                new Listings(listed, tables.polls),
+                heard == null ? Long.MAX_VALUE : heard.firstPoll(),
+                closes,
+                tables.rules);
     }
 
     /** Its maintenance and its silences. */
@@ -55,12 +63,12 @@ final class NodeContext {
 
     @Nullable
     Integer gpus() {
-        return rows.isEmpty() ? null : NodePolls.gpus(tables, node);
+        return snapshotRows.isEmpty() ? null : NodePolls.gpus(tables, node);
     }
 
-    void keep(long openFrom) {
-        said.keep(rows, openFrom);
-        notes.keep(openFrom);
+    /** Asks to be evaluated again at the polls that its rules looked for in vain. */
+    void awaitPolls() {
+        tables.polls.await(tables.id(DirtyKeys.Subject.NODE, node, 0), listed);
         tables.polls.await(tables.id(DirtyKeys.Subject.NODE, node, 0), history);
     }
 }

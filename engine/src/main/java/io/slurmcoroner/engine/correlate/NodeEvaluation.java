@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.slurmcoroner.engine.hop.ToCorrelate;
 import io.slurmcoroner.engine.publish.HangRecord;
-import io.slurmcoroner.engine.publish.NoteRecords;
 import io.slurmcoroner.engine.publish.OutageRecord;
+import io.slurmcoroner.engine.publish.Surroundings;
 import io.slurmcoroner.engine.rules.Ids;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.diagnosis.Clue;
+import io.slurmcoroner.engine.rules.diagnosis.Confirmation;
 import io.slurmcoroner.engine.rules.diagnosis.Diagnosis;
 import io.slurmcoroner.engine.rules.diagnosis.HostLines;
 import io.slurmcoroner.engine.rules.hang.Ending;
@@ -17,237 +18,202 @@ import io.slurmcoroner.engine.rules.hang.Hang;
 import io.slurmcoroner.engine.rules.hang.Join;
 import io.slurmcoroner.engine.rules.hang.NodeHang;
 import io.slurmcoroner.engine.rules.outage.NodeOutage;
+import io.slurmcoroner.engine.rules.outage.NodeSnapshots;
 import io.slurmcoroner.engine.rules.outage.Outages;
-import io.slurmcoroner.engine.rules.outage.Starts;
 import io.slurmcoroner.engine.rules.planned.Plan;
-import io.slurmcoroner.engine.state.Key;
+import io.slurmcoroner.engine.rules.resume.BrokenParts;
+import io.slurmcoroner.engine.rules.resume.NodeCondition;
+import io.slurmcoroner.engine.rules.resume.ResumeEvidence;
 import io.slurmcoroner.engine.state.Table;
 import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.LostTime;
+import io.slurmcoroner.schemas.LostTimeBooking;
 import io.slurmcoroner.schemas.ReasonClass;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Applies the rules to the stretch of a node's past that a change can touch.
- *
- * <pre>
- *   readFrom          ownFrom              change
- *   |---- context ----|---- replaced --------x----------------> now
- * </pre>
- *
- * What begins from {@code ownFrom} on is replaced. The context before it starts where the node was in service, and is
- * read only for what it does to that.
- */
+/** Applies the rules to a stretch of a node's past. It writes nothing. */
 final class NodeEvaluation {
     private final CorrelateTables tables;
     private final Rules rules;
     private final String node;
-    private final Key key;
-    private final long ownFrom;
-    private final long earlierUntil;
-    private final List<NodeSpan> before;
-    private final List<Table.Row<ToCorrelate.HangFound>> hangs;
-    private final NodeStarts starts;
-    private final NodeLines pages;
-    private final NodeContext context;
-    private final List<Fact> lines;
-    private final Outages outages;
+    private final NodeStretch read;
+    private final NodeSnapshots snapshots;
+    private final NodeRetention used;
+    private final NodePast past;
 
+    private final Set<String> ids = new HashSet<>();
     private final List<NodeIncident> incidents = new ArrayList<>();
     private final List<NodeSpan> carriedOutages = new ArrayList<>();
-    private final List<NodeLines.Range> evidence = new ArrayList<>();
-    private final List<Starts.@Nullable Start> proofs = new ArrayList<>();
+    private final LostTimeBooking booking = new LostTimeBooking();
+    private final Map<String, List<LostTime>> lost = new HashMap<>();
+    private final BrokenParts brokenParts = new BrokenParts();
+    private ResumeEvidence resumeEvidence = ResumeEvidence.NONE;
+    private @Nullable Integer gpus;
     private long wakeAt = Long.MAX_VALUE;
     private long planChangesAt = Long.MAX_VALUE;
 
-    NodeEvaluation(CorrelateTables tables, String node, long changedFrom, Outages.@Nullable Checkpoint checkpoint) {
+    private NodeEvaluation(CorrelateTables tables, String node, NodeStretch read, NodeRetention used) {
         this.tables = tables;
         this.node = node;
+        this.read = read;
+        this.used = used;
         rules = tables.rules;
-        key = Key.of(node);
-        starts = new NodeStarts(tables, node);
-        pages = new NodeLines(tables, node);
-
-        long from = changedFrom;
-        for (NodeSpan touched : spansEndingFrom(changedFrom)) {
-            from = Math.min(from, touched.from());
-        }
-        for (Table.Row<ToCorrelate.HangFound> touched : tables.hangs.between(key, changedFrom, Long.MAX_VALUE)) {
-            from = Math.min(from, touched.value().place().from());
-        }
-        ownFrom = from;
-        long contextFrom = ownFrom - NodeSpan.widestMargin(rules);
-        List<NodeSpan> near = spansEndingFrom(contextFrom);
-        before = near.stream().filter(span -> span.from() >= ownFrom).toList();
-        earlierUntil = near.stream()
-                .filter(span -> span.from() < ownFrom)
-                .mapToLong(NodeSpan::to)
-                .reduce(contextFrom, Math::max);
-        hangs = tables.hangs.between(key, contextFrom, Long.MAX_VALUE);
-
-        long readFrom = lastInServiceBefore(contextFrom, near);
-        context = new NodeContext(tables, node, readFrom);
-        Outages resumed =
-                checkpoint == null || context.snapshots.tellOfKillFailure() ? null : resume(readFrom, checkpoint, near);
-        if (resumed == null) {
-            pages.read(readFrom - rules.neighbour(), Long.MAX_VALUE);
-        }
-        lines = pages.all();
-        outages = (resumed != null ? resumed : readOutages(readFrom, null))
-                .proved(context.snapshots, new NodePast(tables, node));
-        applyRules();
+        snapshots = read.context.snapshots;
+        past = new NodePast(tables, node, used);
     }
 
-    private List<NodeSpan> spansEndingFrom(long time) {
-        return Table.values(tables.spans.between(key, time, NodeSpan.OPEN));
-    }
-
-    /** The end of the outage before this time, or as far back as a line can bear on what follows. */
-    private long lastInServiceBefore(long time, List<NodeSpan> near) {
-        long inService = near.stream()
-                .filter(NodeSpan::isOutage)
-                .mapToLong(NodeSpan::from)
-                .reduce(time, Math::min);
-        long furthest = inService - Outages.REBOOT_PENDING;
-        Table.Row<NodeSpan> earlier =
-                tables.spans.find(key, inService, furthest, span -> span.isOutage() && span.from() < inService);
-        return earlier == null ? furthest : earlier.value().to();
-    }
-
-    /** Leaves out the middle of a long outage, apart from what its hangs need. Null once that outage has ended. */
-    private @Nullable Outages resume(long readFrom, Outages.Checkpoint checkpoint, List<NodeSpan> near) {
-        Fact opener = checkpoint.outage().opener();
-        long margin = NodeSpan.widestMargin(rules);
-        pages.read(readFrom - rules.neighbour(), opener.at() + rules.neighbour());
-        for (NodeSpan span : near) {
-            if (span.linesUntil() != null) {
-                pages.read(span.from() - margin, span.linesUntil() + margin);
-            }
-        }
-        for (Table.Row<ToCorrelate.HangFound> hang : hangs) {
-            Hang.Place place = hang.value().place();
-            if (near.stream()
-                    .noneMatch(span ->
-                            span.id().equals(place.id()) && requireNonNull(span.linesUntil()) >= place.lastSign())) {
-                pages.read(place.from() - margin, place.lastSign() + rules.silence() + margin);
-            }
-        }
-        pages.read(checkpoint.at() - rules.neighbour(), Long.MAX_VALUE);
-        Outages resumed = readOutages(readFrom, checkpoint);
-        boolean goesOn = resumed.all().stream()
-                .anyMatch(outage -> outage.isOpen() && outage.opener().equals(opener));
-        return goesOn ? resumed : null;
-    }
-
-    private Outages readOutages(long readFrom, Outages.@Nullable Checkpoint checkpoint) {
-        List<Fact> read = pages.all();
-        long pauseAt =
-                read.isEmpty() ? 0 : NodeLines.pageOf(read.get(read.size() - 1).at()) - NodeLines.PAGE;
-        return Outages.of(
-                node,
-                read,
-                context.snapshots,
-                new Outages.Stretch(readFrom, checkpoint, pauseAt),
-                starts,
-                new Ids(tables.cluster),
-                rules);
+    static NodeEvaluation of(CorrelateTables tables, String node, NodeStretch read, NodeRetention used) {
+        NodeEvaluation evaluation = new NodeEvaluation(tables, node, read, used);
+        evaluation.applyRules();
+        return evaluation;
     }
 
     private void applyRules() {
-        Endings endings =
-                new Endings(lines, outages, context.snapshots, context.closes, starts, tables.clock.time(), rules);
-        List<Hang> logged = hangs.stream()
+        Outages outages = read.outages.proved(snapshots, past);
+        Endings endings = new Endings(
+                read.lines, outages, snapshots, read.context.closes, read.starts, tables.clock.time(), rules);
+        List<NodeHang> hangs = Join.of(node, loggedHangs(), endings, new Ids(tables.cluster)).stream()
+                .map(endings::settle)
+                .sorted(Comparator.comparingLong(NodeHang::from).thenComparing(NodeHang::id))
+                .toList();
+        hangs.forEach(hang -> ids.add(hang.id()));
+        outages.all().forEach(outage -> ids.add(outage.id()));
+        gpus = ids.isEmpty() ? null : read.context.gpus();
+        // Outages go first: a job that is COMPLETING on a drained node costs no further time.
+        outages.all().forEach(this::add);
+        hangs.forEach(hang -> add(hang, endings));
+        outages.all().stream().filter(NodeOutage::isOpen).findFirst().ifPresent(open -> weighResume(open, hangs));
+    }
+
+    private List<Hang> loggedHangs() {
+        return read.hangs.stream()
                 .map(Table.Row::value)
                 .sorted(Comparator.comparingLong(
                                 (ToCorrelate.HangFound found) -> found.place().from())
                         .thenComparing(found -> found.place().id()))
                 .map(ToCorrelate.HangFound::hang)
+                .filter(hang -> !hang.signs(rules).stream().allMatch(snapshots::deny))
                 .toList();
-        List<NodeHang> joined = Join.of(node, logged, endings, new Ids(tables.cluster)).stream()
-                .map(endings::settle)
-                .toList();
-        for (NodeHang hang : joined) {
-            if (hang.from() >= ownFrom) {
-                add(hang, endings);
-            }
+    }
+
+    private void add(NodeOutage outage) {
+        NodeSpan span = new NodeSpan(outage.id(), outage.opener().at(), outage.until(), null, null);
+        if (outage.opener().timed()) {
+            long end = outage.endedBy() == null
+                    ? outage.until()
+                    : requireNonNull(outage.endedBy()).at();
+            booking.reserve(Instant.ofEpochMilli(span.from()), outage.isOpen() ? null : Instant.ofEpochMilli(end));
         }
-        Set<String> ids = new HashSet<>();
-        joined.forEach(hang -> ids.add(hang.id()));
-        for (NodeOutage outage : outages.all()) {
-            if (outage.opener().at() >= ownFrom) {
-                add(outage, outage.reasonClass() != ReasonClass.kill_failed);
-            }
-            ids.add(outage.id());
+        if (span.from() < read.ownFrom) {
+            return;
         }
-        Integer gpus = incidents.isEmpty() ? null : context.gpus();
-        long margin = NodeSpan.margin(rules);
-        for (NodeIncident each : incidents) {
-            NodeSpan span = each.span();
-            each.incident().setGpus(gpus);
-            NoteRecords.add(
-                    each.incident(), context.notes.on(span.id(), span.from() - margin, span.to(), ids::contains));
+        if (outage.reasonClass() == ReasonClass.kill_failed) {
+            carriedOutages.add(span);
+        } else {
+            Plan plan = planOf(outage);
+            Surroundings around = around(
+                    span, Set.of(node), span.from(), span.from(), outage.endedBy(), Confirmation.of(outage, snapshots));
+            Incident incident = OutageRecord.of(tables.cluster, node, outage, plan, around, rules);
+            incidents.add(NodeIncident.of(node, outage, plan, incident, span));
+            lost.put(span.id(), booking.add(incident, true, null));
         }
+        Fact reboot = outage.course().rebootRequest();
+        used.usedUpTo(span, reboot == null ? span.from() : Math.min(reboot.at(), span.from()));
+        used.usedProof(outage.provenBack());
+    }
+
+    private Plan planOf(NodeOutage outage) {
+        Plan plan = Plan.of(outage, read.context.windows(), tables.evidenceTime(), rules);
+        planChangesAt = Math.min(planChangesAt, plan.changesAt());
+        return plan;
     }
 
     private void add(NodeHang hang, Endings endings) {
-        Set<String> origins = new TreeSet<>(Set.of(node));
-        if (hang.hang() != null) {
-            origins.addAll(hang.hang().origins());
-        }
-        HostLines onHosts = NodeHosts.linesOf(tables, origins, tables.expiry.ofIncident(hang.ending() == null));
         Rules own = hang.hang() == null ? rules : rules.with(hang.hang().timeouts());
-        List<Clue> clues = Diagnosis.of(hang, lines, onHosts, own);
-        NodeIncident incident = NodeIncident.of(node, hang, HangRecord.of(tables.cluster, node, hang, clues, own), own);
-        NodeErrors.addTo(
-                incident.incident(), tables, node, origins, hang.first().at(), Diagnosis.noticedAt(hang, own));
-        incidents.add(incident);
-        addEvidence(incident.span(), incident.span().from());
-        proofs.add(hang.ending() instanceof Ending.ByStart by ? by.start() : null);
+        NodeSpan span = NodeIncident.spanOf(hang, own);
+        if (span.from() < read.ownFrom) {
+            if (span.to() > read.ownFrom) {
+                booking.add(
+                        HangRecord.of(tables.cluster, node, hang, List.of(), Surroundings.NONE, own),
+                        false,
+                        completingSince(hang));
+            }
+            return;
+        }
+        Set<String> origins = originsOf(List.of(hang));
+        List<Clue> clues = Diagnosis.of(hang, read.lines, hostLines(origins, span.isOpen()), own);
+        long noticedAt = Diagnosis.noticedAt(hang, own);
+        Surroundings around = around(
+                span, origins, hang.first().at(), noticedAt, hang.endedBy(), Confirmation.of(hang, snapshots, own));
+        Incident incident = HangRecord.of(tables.cluster, node, hang, clues, around, own);
+        incidents.add(NodeIncident.of(node, hang, incident, span));
+        lost.put(span.id(), booking.add(incident, hang.openedItsOutage(), completingSince(hang)));
+        used.usedUpTo(span, span.from());
+        used.usedProof(hang.ending() instanceof Ending.ByStart by ? by.start() : null);
+        if (span.isOpen()) {
+            brokenParts.add(clues, noticedAt);
+        }
         if (hang.ending() == null) {
             wakeAt = Math.min(wakeAt, endings.silentAt(hang).orElse(Long.MAX_VALUE));
         }
     }
 
-    private void add(NodeOutage outage, boolean isIncident) {
-        NodeSpan span = new NodeSpan(outage.id(), outage.opener().at(), outage.until(), null, null);
-        if (isIncident) {
-            Plan plan = Plan.of(outage, context.windows(), tables.evidenceTime(), rules);
-            planChangesAt = Math.min(planChangesAt, plan.changesAt());
-            Incident incident = OutageRecord.of(tables.cluster, node, outage, plan);
-            NodeErrors.addTo(incident, tables, node, Set.of(node), span.from(), span.from());
-            incidents.add(NodeIncident.of(node, outage, plan, incident, span));
-        } else {
-            carriedOutages.add(span);
-        }
-        Fact reboot = outage.course().rebootRequest();
-        addEvidence(span, reboot == null ? span.from() : Math.min(reboot.at(), span.from()));
-        proofs.add(outage.provenBack());
+    private static @Nullable Instant completingSince(NodeHang hang) {
+        Long since = hang.hang() == null ? null : hang.hang().completingSince();
+        return since == null ? null : Instant.ofEpochMilli(Math.max(since, hang.from()));
     }
 
-    private void addEvidence(NodeSpan span, long from) {
-        long margin = NodeSpan.margin(rules);
-        evidence.add(new NodeLines.Range(from - margin, span.isOpen() ? NodeSpan.OPEN : span.to() + margin));
+    /** The failure began at {@code failedAt}, and Slurm noticed it at {@code noticedAt}. */
+    private Surroundings around(
+            NodeSpan span, Set<String> origins, long failedAt, long noticedAt, @Nullable Fact end, boolean confirmed) {
+        long until = Math.min(noticedAt + rules.kernelAfter(), end == null || !end.timed() ? Long.MAX_VALUE : end.at());
+        return new Surroundings(
+                failedAt,
+                hostLines(origins, span.isOpen()).between(failedAt - rules.kernelBefore(), until),
+                past.linesBefore(failedAt),
+                read.context.notes.on(span.id(), span.from() - NodeSpan.margin(rules), span.to(), ids::contains),
+                gpus,
+                confirmed,
+                tables.firstHeard.at());
     }
 
-    /** Evidence stays for as long as its incident, so shipping a file again never reopens one. */
-    void keepEvidence() {
-        pages.keep(evidence);
-        proofs.forEach(start -> starts.keep(start, tables.expiry.ofIncident(false)));
-        long openFrom =
-                spans().filter(NodeSpan::isOpen).mapToLong(NodeSpan::from).min().orElse(Long.MAX_VALUE);
-        context.keep(openFrom);
-        for (Table.Row<ToCorrelate.HangFound> hang : hangs) {
-            long from = hang.value().place().from();
-            if (from >= ownFrom) {
-                tables.hangs.keep(hang, tables.expiry.ofIncident(from >= openFrom));
-            }
+    private HostLines hostLines(Set<String> origins, boolean forOpenIncident) {
+        return NodeHosts.linesOf(tables, origins, minute -> used.usedHostMinute(minute, forOpenIncident));
+    }
+
+    private Set<String> originsOf(List<NodeHang> hangs) {
+        Set<String> origins = new TreeSet<>(Set.of(node));
+        hangs.stream().map(NodeHang::hang).filter(Objects::nonNull).forEach(hang -> origins.addAll(hang.origins()));
+        return origins;
+    }
+
+    private void weighResume(NodeOutage outage, List<NodeHang> all) {
+        List<NodeHang> hangs = all.stream()
+                .filter(hang -> hang.ending() == null
+                        || (hang.outage() != null && hang.outage().isOpen()))
+                .toList();
+        planOf(outage);
+        resumeEvidence = NodeCondition.planned(
+                        read.context.windows(), Math.max(outage.opener().at(), tables.evidenceTime()))
+                .and(NodeCondition.completing(outage, hangs, snapshots))
+                .and(NodeCondition.unreachable(outage, snapshots));
+        if (!hangs.isEmpty()) {
+            long since = hangs.stream().mapToLong(BrokenParts::since).min().orElseThrow();
+            List<Fact> onHost = new ArrayList<>();
+            boolean whole = NodeHosts.readFaults(tables, originsOf(hangs), since, onHost, used::usedFaultMinute);
+            resumeEvidence = resumeEvidence.and(brokenParts.judge(onHost, whole));
         }
     }
 
@@ -257,7 +223,7 @@ final class NodeEvaluation {
 
     /** The spans that this evaluation replaces. */
     List<NodeSpan> before() {
-        return before;
+        return read.before;
     }
 
     List<NodeIncident> incidents() {
@@ -269,9 +235,23 @@ final class NodeEvaluation {
         return carriedOutages;
     }
 
+    /** The node's time that is booked on each incident, by its id. */
+    Map<String, List<LostTime>> lost() {
+        return lost;
+    }
+
+    ResumeEvidence resumeEvidence() {
+        return resumeEvidence;
+    }
+
+    /** The start of the first span that is open. */
+    long openFrom() {
+        return spans().filter(NodeSpan::isOpen).mapToLong(NodeSpan::from).min().orElse(Long.MAX_VALUE);
+    }
+
     /** A time by which the node's last outage or hang has ended, given that from before. */
     long busyUntil(long previously) {
-        return spans().mapToLong(NodeSpan::to).reduce(Math.min(previously, earlierUntil), Math::max);
+        return spans().mapToLong(NodeSpan::to).reduce(Math.min(previously, read.earlierUntil), Math::max);
     }
 
     /** The controller's time at which something would read differently with no new evidence. */
@@ -284,11 +264,7 @@ final class NodeEvaluation {
         return planChangesAt;
     }
 
-    Outages.@Nullable Checkpoint checkpoint() {
-        return outages.checkpoint();
-    }
-
     int itemsRead() {
-        return lines.size() + hangs.size();
+        return read.lines.size() + read.hangs.size();
     }
 }

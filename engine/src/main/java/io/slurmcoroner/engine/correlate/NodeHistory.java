@@ -28,7 +28,7 @@ final class NodeHistory {
         this.node = node;
     }
 
-    /** Puts the incidents, whose storms are known by now, in place of the spans before. */
+    /** Puts the incidents that are in no storm in place of the spans before. */
     static NodeHistory replace(CorrelateTables tables, String node, List<NodeSpan> before, List<NodeIncident> found) {
         NodeHistory history = new NodeHistory(tables, node);
         Map<Long, List<Offences.Offence>> days = new TreeMap<>();
@@ -40,9 +40,7 @@ final class NodeHistory {
             }
         }
         for (NodeIncident each : found) {
-            if (each.incident().getStormId() == null) {
-                dayOf.apply(each.listing().offence()).add(each.listing().offence());
-            }
+            dayOf.apply(each.listing().offence()).add(each.listing().offence());
         }
         days.forEach((day, offences) -> {
             offences.sort(Comparator.comparingLong(Offences.Offence::at));
@@ -54,7 +52,7 @@ final class NodeHistory {
     }
 
     @Nullable
-    History of(NodeIncident incident) {
+    History of(NodeIncident incident, boolean inStorm) {
         if (node.isEmpty()) {
             return null;
         }
@@ -71,7 +69,7 @@ final class NodeHistory {
                 }
             }
         }
-        boolean fault = own.fault() && incident.incident().getStormId() == null;
+        boolean fault = own.fault() && !inStorm;
         return Offences.history(new Offences.Offence(own.at(), own.job(), own.uid(), own.hang(), fault), earlier);
     }
 

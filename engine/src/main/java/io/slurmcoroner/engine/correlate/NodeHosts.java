@@ -5,18 +5,23 @@ import io.slurmcoroner.engine.hop.ToCorrelate;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.diagnosis.HostLines;
 import io.slurmcoroner.engine.rules.hang.Hang;
+import io.slurmcoroner.engine.rules.resume.BrokenParts;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
 import io.slurmcoroner.input.facts.Fact;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The lines about the hosts that stand for a node. A host's name need not be the node's. */
 final class NodeHosts {
     /** One host with more nodes than this is a test rig. */
     private static final int MOST_NODES = 1000;
+
+    /** Of minutes in which a host logged an error: two days of them without a break. */
+    private static final int MOST_MINUTES = 3000;
 
     /** The nodes that a host's lines have named, apart from its own name. */
     record NamedNodes(List<String> nodes) {}
@@ -51,19 +56,38 @@ final class NodeHosts {
         }
     }
 
-    /** What is read through this is evidence, and stays until then. */
-    static HostLines linesOf(CorrelateTables tables, Set<String> origins, long until) {
+    static HostLines linesOf(CorrelateTables tables, Set<String> origins, Consumer<Key> used) {
         return (from, to) -> {
             List<Fact> found = new ArrayList<>();
             for (String origin : origins) {
                 for (Table.Row<PackedFacts.Facts> row :
                         tables.hostMinutes.between(Key.of(origin), HostLines.minuteOf(from), to)) {
-                    tables.hostMinutes.keep(row, until);
+                    used.accept(row.key());
                     found.addAll(Evidence.all(row.value().all(), fact -> fact.at() >= from && fact.at() <= to));
                 }
             }
             return Evidence.sorted(found);
         };
+    }
+
+    /** Adds the lines since a time that tell of a fault or its end. Returns false if there are too many minutes to read. */
+    static boolean readFaults(
+            CorrelateTables tables, Set<String> origins, long from, List<Fact> lines, Consumer<Key> used) {
+        List<Table.Row<PackedFacts.Facts>> rows = new ArrayList<>();
+        for (String origin : origins) {
+            tables.hostMinutes.scan(
+                    Key.of(origin).and(HostLines.minuteOf(from)),
+                    Key.of(origin),
+                    true,
+                    row -> rows.add(row) && rows.size() <= MOST_MINUTES);
+        }
+        for (Table.Row<PackedFacts.Facts> row : rows) {
+            if (lines.addAll(Evidence.all(row.value().all(), line -> line.at() >= from && BrokenParts.bearsOn(line)))) {
+                used.accept(row.key());
+            }
+        }
+        lines.sort(null);
+        return rows.size() <= MOST_MINUTES;
     }
 
     private static List<String> namedBy(CorrelateTables tables, String origin) {

@@ -14,8 +14,8 @@ import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.schemas.Confidence;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
+import io.slurmcoroner.schemas.Incidents;
 import io.slurmcoroner.schemas.ReasonClass;
-import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.Status;
 import java.util.List;
 import java.util.Objects;
@@ -32,14 +32,17 @@ record NodeIncident(
     /** The family of hangs; that of an outage is its class. */
     static final String HANGS = "hangs";
 
-    static NodeIncident of(String node, NodeHang joined, Incident incident, Rules rules) {
+    static NodeSpan spanOf(NodeHang joined, Rules rules) {
         Ending ending = joined.ending();
         NodeOutage outage = joined.outage();
         long lastSign = joined.lastSign().at();
         long to = ending == null ? NodeSpan.OPEN : Math.max(ending.at(), lastSign + rules.patience());
         long linesUntil = joined.isUnkillable() ? lastSign : ending == null ? lastSign + rules.silence() : to;
-        NodeSpan span = new NodeSpan(
+        return new NodeSpan(
                 joined.id(), joined.from(), outage == null ? to : Math.max(to, outage.until()), linesUntil, null);
+    }
+
+    static NodeIncident of(String node, NodeHang joined, Incident incident, NodeSpan span) {
         Fact telling = Stream.of(joined.verdicts(), joined.failures(), joined.resends(), joined.signs())
                 .flatMap(List::stream)
                 .findFirst()
@@ -86,15 +89,12 @@ record NodeIncident(
             long memberAt,
             Fact telling,
             @Nullable JobRun job) {
-        // A hang that overwrites an administrator's reason is one fault, and counts as its own incident.
-        boolean byHand = incident.getKind() == IncidentKind.node_outage
-                && incident.getOutage().getReasonClass() == ReasonClass.other;
         Offences.Offence offence = new Offences.Offence(
                 first.at(),
                 job == null ? null : job.id().id(),
                 job == null ? null : job.uid(),
                 incident.getKind() != IncidentKind.node_outage,
-                incident.getSeverity() != Severity.info && !byHand);
+                Incidents.isFault(incident));
         if (family == null || node.isEmpty() || !first.timed()) {
             return new NodeIncident(incident, span.listedAs(new NodeSpan.Listing(null, 0, offence, 0)), null);
         }
@@ -112,7 +112,9 @@ record NodeIncident(
                         .map(hint -> new Member.Shared(hint.getCause(), hint.getBecause(), hint.getSubject()))
                         .toList(),
                 telling,
-                incident.getPlanned() == null ? null : incident.getPlanned().name());
+                incident.getPlanned() == null ? null : incident.getPlanned().name(),
+                incident.getConfirmedBySlurm(),
+                incident.getSoleWitness());
         return new NodeIncident(incident, span.listedAs(new NodeSpan.Listing(family, memberAt, offence, 0)), member);
     }
 

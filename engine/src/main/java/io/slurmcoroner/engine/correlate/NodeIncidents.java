@@ -2,12 +2,15 @@ package io.slurmcoroner.engine.correlate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slurmcoroner.engine.publish.Conclusions;
+import io.slurmcoroner.engine.rules.Ids;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.diagnosis.Offences;
+import io.slurmcoroner.engine.rules.resume.ResumeEvidence;
 import io.slurmcoroner.engine.state.DirtyKeys;
-import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.schemas.Confidence;
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.LostTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What one evaluation of a node has found. It is listed for the storms at once, and published once they are known. */
@@ -24,12 +28,16 @@ final class NodeIncidents {
     private final String node;
     private final List<NodeSpan> before;
     private final List<NodeIncident> found = new ArrayList<>();
+    private final Map<String, List<LostTime>> lost;
+    private final ResumeEvidence resumeEvidence;
     private final int itemsRead;
 
     private NodeIncidents(CorrelateTables tables, String node, NodeEvaluation evaluation) {
         this.tables = tables;
         this.node = node;
         before = evaluation.before();
+        lost = evaluation.lost();
+        resumeEvidence = evaluation.resumeEvidence();
         itemsRead = evaluation.itemsRead();
     }
 
@@ -81,48 +89,62 @@ final class NodeIncidents {
     }
 
     void publish() {
+        Map<String, String> storms = new HashMap<>();
         for (NodeIncident each : found) {
             String family = each.listing().family();
-            each.incident()
-                    .setStormId(
-                            family == null
-                                    ? null
-                                    : new StormAggregate(tables, family)
-                                            .stormAt(each.listing().memberAt()));
+            String storm = family == null
+                    ? null
+                    : new StormAggregate(tables, family).stormAt(each.listing().memberAt());
+            if (storm != null) {
+                storms.put(each.span().id(), storm);
+            }
         }
-        NodeHistory history = NodeHistory.replace(tables, node, before, found);
+        Predicate<NodeIncident> inStorm = each -> storms.containsKey(each.span().id());
+        NodeHistory history = NodeHistory.replace(
+                tables, node, before, found.stream().filter(inStorm.negate()).toList());
+        List<Incident> whole = Conclusions.ofNode(
+                found.stream()
+                        .map(each -> new Conclusions.OnNode(
+                                each.incident(),
+                                storms.get(each.span().id()),
+                                history.of(each, inStorm.test(each)),
+                                requireNonNull(lost.get(each.span().id()))))
+                        .toList(),
+                resumeEvidence,
+                tables.inheritance::isHistorical);
         Set<String> standing = new HashSet<>();
-        for (NodeIncident each : found) {
+        for (int i = 0; i < whole.size(); i++) {
+            NodeIncident each = found.get(i);
             standing.add(each.span().id());
-            long heldUntil = heldUntil(each);
+            long heldUntil = heldUntil(whole.get(i), each.listing().since());
             if (tables.time() < heldUntil) {
                 tables.dirty().markForLater(node(), each.span().from(), heldUntil);
             } else {
-                tables.publish(each.incident(), () -> history.of(each));
+                tables.published.publish(whole.get(i));
             }
         }
         // Withdrawals come last, so that a subscriber sees the successor first and no alert flaps.
         for (NodeSpan old : before) {
             if (old.listing() != null && !standing.contains(old.id())) {
-                tables.withdraw(old.id(), successor(old.listing().offence()));
+                tables.published.withdraw(old.id(), successor(old.listing().offence()));
             }
         }
     }
 
-    private long heldUntil(NodeIncident each) {
+    private long heldUntil(Incident incident, long foundAt) {
         Rules.Pacing pacing = tables.rules.pacing();
-        Incident incident = each.incident();
         if (incident.getConfidence() == Confidence.suspected) {
             // The missing done may only be on its way.
-            return each.listing().since() + pacing.suspicionHold();
+            return foundAt + pacing.suspicionHold();
         }
         if (incident.getStormId() == null) {
-            return 0;
+            // The lines that name its job take a longer way, and would give it another id.
+            return Ids.isOfDrain(incident.getId()) ? foundAt + pacing.joblessHold() : 0;
         }
         // The storm has told everybody already, so its members can wait for their other lines.
-        CorrelateTables.IncidentRow last = tables.incidents.get(Key.of(incident.getId()));
+        PublishedIncidents.IncidentRow last = tables.published.row(incident.getId());
         if (last == null) {
-            return each.listing().since() + pacing.stormInterval();
+            return foundAt + pacing.stormInterval();
         }
         boolean waits = last.inStorm() && !last.published().isFormOf(incident);
         return waits ? last.published().at() + 3 * pacing.stormInterval() : 0;

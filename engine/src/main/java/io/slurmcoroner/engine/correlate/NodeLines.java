@@ -2,6 +2,7 @@ package io.slurmcoroner.engine.correlate;
 
 import io.slurmcoroner.engine.format.PackedFacts;
 import io.slurmcoroner.engine.rules.Evidence;
+import io.slurmcoroner.engine.rules.outage.NodeStates;
 import io.slurmcoroner.engine.rules.outage.Outages;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
@@ -18,7 +19,7 @@ import java.util.TreeMap;
 
 /** The controller's lines about one node, in rows of ten minutes. One instance serves one evaluation. */
 final class NodeLines {
-    static final long PAGE = Duration.ofMinutes(10).toMillis();
+    static final long ROW = Duration.ofMinutes(10).toMillis();
 
     /** A stretch of time. */
     record Range(long from, long to) {}
@@ -32,13 +33,13 @@ final class NodeLines {
         this.node = Key.of(node);
     }
 
-    static long pageOf(long time) {
-        return time - Math.floorMod(time, PAGE);
+    static long rowOf(long time) {
+        return time - Math.floorMod(time, ROW);
     }
 
     /** Returns whether it is news. */
     boolean add(Fact line) {
-        Key key = node.and(pageOf(line.at()));
+        Key key = node.and(rowOf(line.at()));
         PackedFacts.Facts row = tables.nodeLines.get(key);
         List<Fact> before = row == null ? List.of() : row.all();
         List<Fact> after = Outages.bounded(Evidence.sorted(before, List.of(line)));
@@ -47,13 +48,15 @@ final class NodeLines {
         }
         // A reboot waits for the node's jobs, and while it does no kill failure may be resumed.
         long until = line.is(Kind.NODES_REBOOT_QUEUED) ? tables.expiry.ofRunningJob() : tables.expiry.ofLine();
+        // Old logs may be loaded in any order, and a return must still be there when its drain comes.
+        until = NodeStates.changesState(line) ? tables.expiry.ofIncident(false) : until;
         tables.nodeLines.grow(key, new PackedFacts.Facts(after), until);
         return true;
     }
 
     void read(long from, long to) {
-        for (Table.Row<PackedFacts.Facts> row : tables.nodeLines.between(node, pageOf(from), to)) {
-            read.put(pageOf(row.value().all().get(0).at()), row);
+        for (Table.Row<PackedFacts.Facts> row : tables.nodeLines.between(node, rowOf(from), to)) {
+            read.put(rowOf(row.value().all().get(0).at()), row);
         }
     }
 
@@ -70,16 +73,16 @@ final class NodeLines {
         Set<Long> evidence = new HashSet<>();
         for (Range range : incidents) {
             if (range.to() == NodeSpan.OPEN) {
-                openFrom = Math.min(openFrom, pageOf(range.from()));
+                openFrom = Math.min(openFrom, rowOf(range.from()));
             } else {
-                evidence.addAll(read.subMap(pageOf(range.from()), true, range.to(), true)
-                        .keySet());
+                evidence.addAll(
+                        read.subMap(rowOf(range.from()), true, range.to(), true).keySet());
             }
         }
-        for (Map.Entry<Long, Table.Row<PackedFacts.Facts>> page : read.entrySet()) {
-            boolean open = page.getKey() >= openFrom;
-            if (open || evidence.contains(page.getKey()) || page.getValue().until() == Table.FOR_EVER) {
-                tables.nodeLines.keep(page.getValue(), tables.expiry.ofIncident(open));
+        for (Map.Entry<Long, Table.Row<PackedFacts.Facts>> row : read.entrySet()) {
+            boolean open = row.getKey() >= openFrom;
+            if (open || evidence.contains(row.getKey()) || row.getValue().until() == Table.FOR_EVER) {
+                tables.nodeLines.keep(row.getValue(), tables.expiry.ofIncident(open));
             }
         }
     }

@@ -95,7 +95,7 @@ final class NodePolls {
         if (heard.firstPoll() < before.firstPoll() && before.firstPoll() != Long.MAX_VALUE) {
             // What that poll showed is no longer old news.
             for (Table.Row<NodeAggregate.NodeRow> node : tables.nodes.under(Key.NONE)) {
-                new NodeAggregate(tables, node.key().onlyName()).snapshotChanged(before.firstPoll(), false);
+                new NodeAggregate(tables, node.key().firstName()).snapshotChanged(before.firstPoll(), false);
             }
         }
         return heard;
@@ -128,7 +128,8 @@ final class NodePolls {
                 && aggregate.hasHadIncident()
                 && !snapshot.gpus().equals(gpus(tables, node));
         // Saved output reaches the stream only as backfill.
-        boolean historical = Line.isOld(said.at(), tables.time()) || (said.series() == null && said.watched());
+        boolean historical = (Line.isOld(said.at(), tables.time()) && said.at() < tables.firstHeard.at())
+                || (said.series() == null && said.watched());
         boolean changed = rows.put(node, new Said(said.at(), said.series(), snapshot, null, historical), said.series());
         boolean out = changed && snapshot != null && snapshot.isOut();
         if (out || ((changed || betweenPolls) && aggregate.hasHadIncident())) {

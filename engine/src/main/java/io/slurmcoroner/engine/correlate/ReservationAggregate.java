@@ -48,9 +48,9 @@ final class ReservationAggregate {
             boolean newTime =
                     tables.polls.add(series, said.at(), (name, from) -> new ReservationAggregate(tables, name).mark());
             for (Table.Row<Filed> known : tables.reservations.under(Key.NONE)) {
-                gone.add(known.key().onlyName());
+                gone.add(known.key().firstName());
                 if (late && newTime) {
-                    new ReservationAggregate(tables, known.key().onlyName()).mark();
+                    new ReservationAggregate(tables, known.key().firstName()).mark();
                 }
             }
         }

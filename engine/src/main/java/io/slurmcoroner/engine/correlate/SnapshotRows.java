@@ -1,12 +1,16 @@
 package io.slurmcoroner.engine.correlate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.slurmcoroner.engine.rules.snapshot.Said;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.input.snapshot.NodeSnapshot;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The changes in the snapshots of nodes, or on reservations. They come out the same in whatever order polls arrive. */
@@ -20,6 +24,7 @@ final class SnapshotRows {
             .thenComparing(said -> said.node() != null && said.node().gpus() != null)
             .thenComparing(said ->
                     said.node() != null && (said.node().down() || said.node().rebooting()))
+            .thenComparing(said -> said.node() != null && said.node().completing())
             .thenComparing(said -> said.node() + " " + said.reservation() + " " + said.series());
 
     private final CorrelateTables tables;
@@ -37,9 +42,10 @@ final class SnapshotRows {
      */
     boolean put(String name, Said said, @Nullable String listedBy) {
         Key key = Key.of(name);
-        long until = tables.expiry.ofIncident(false);
         Table.Row<Said> last = rows.find(key, said.at(), Long.MIN_VALUE, any -> true);
         Said known = last == null ? null : last.value();
+        long until =
+                last != null && isPassing(last.value(), said) ? expiryOfPassing(last) : tables.expiry.ofIncident(false);
         if (last != null && last.until() < until) {
             rows.keep(last, until);
         }
@@ -61,6 +67,25 @@ final class SnapshotRows {
         return true;
     }
 
+    /** Nodes in service go in and out of COMPLETING all day, which matters only beside an incident. */
+    private static boolean isPassing(Said known, Said said) {
+        NodeSnapshot before = known.node();
+        NodeSnapshot now = said.node();
+        return before != null
+                && now != null
+                && !now.isOut()
+                && Objects.equals(known.series(), said.series())
+                && before.completing() != now.completing()
+                && before.flagged(now.completing(), false, false).equals(now);
+    }
+
+    /** The end of a COMPLETING stays for as long as its beginning. */
+    private long expiryOfPassing(Table.Row<Said> last) {
+        return requireNonNull(last.value().node()).completing()
+                ? Math.max(tables.expiry.ofLine(), Math.min(last.until(), tables.expiry.ofIncident(false)))
+                : tables.expiry.ofLine();
+    }
+
     /** The rows from this time on, and those before it that tell what was then known. */
     List<Table.Row<Said>> from(String name, long time) {
         List<Table.Row<Said>> found = new ArrayList<>();
@@ -72,14 +97,5 @@ final class SnapshotRows {
                         && (row.value().at() >= time || row.value().isAbsent()));
         Collections.reverse(found);
         return found;
-    }
-
-    /** Rows from an open outage's start on stay for as long as it does. */
-    void keep(List<Table.Row<Said>> read, long openFrom) {
-        for (Table.Row<Said> row : read) {
-            if (row.value().at() >= openFrom || row.until() == Table.FOR_EVER) {
-                rows.keep(row, tables.expiry.ofIncident(row.value().at() >= openFrom));
-            }
-        }
     }
 }

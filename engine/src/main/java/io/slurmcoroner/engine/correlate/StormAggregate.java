@@ -1,6 +1,6 @@
 package io.slurmcoroner.engine.correlate;
 
-import io.slurmcoroner.engine.publish.NoteRecords;
+import io.slurmcoroner.engine.publish.Conclusions;
 import io.slurmcoroner.engine.publish.PatternRecord;
 import io.slurmcoroner.engine.publish.Published;
 import io.slurmcoroner.engine.rules.Ids;
@@ -203,10 +203,10 @@ final class StormAggregate {
         long start = storm.number();
         String id = idOf(start);
         if (!isIn(start, start)) {
-            tables.withdraw(id, stormAt(start) != null ? stormAt(start) : stormAt(start + gap));
+            tables.published.withdraw(id, stormAt(start) != null ? stormAt(start) : stormAt(start + gap));
             return 0;
         }
-        Published last = tables.lastPublished(id);
+        Published last = tables.published.last(id);
         if (last != null
                 && last.isStanding()
                 && tables.time() < last.at() + rules.pacing().stormInterval()) {
@@ -223,13 +223,13 @@ final class StormAggregate {
                 >= rules.storms().nodes()) {
             ReasonClass reason = family.equals(NodeIncident.HANGS) ? null : ReasonClass.valueOf(family);
             Candidate judged = tables.candidates.get(keyOf(start));
-            Incident incident = PatternRecord.of(
-                    tables.cluster, new Storm(id, reason, members, judged == null ? 0 : judged.usualPerYear()));
             List<OperatorNote> notes = Notes.ofStorms(tables, family).on(id, start, end + gap - 1, other -> false);
-            tables.publish(
-                    NoteRecords.addToPattern(
-                            incident, notes, members.get(members.size() - 1).startedAt()),
-                    () -> null);
+            Incident told = PatternRecord.of(
+                    tables.cluster,
+                    new Storm(id, reason, members, judged == null ? 0 : judged.usualPerYear()),
+                    notes,
+                    rules);
+            tables.published.publish(Conclusions.ofPattern(told, tables.inheritance::isHistorical));
         }
         return members.size();
     }

@@ -136,6 +136,8 @@ public final class Router {
                 case CONTROLLER -> {
                     if (fact.kind().isOfReservation()) {
                         out.add(cluster, new ToCorrelate.ReservationLogged(fact));
+                    } else if (fact.is(Kind.NODE_RESPONDING)) {
+                        out.add(cluster, new ToCorrelate.NodeLine(fact));
                     }
                 }
                 case NOTHING -> {}

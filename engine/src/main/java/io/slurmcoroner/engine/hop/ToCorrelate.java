@@ -49,7 +49,10 @@ public sealed interface ToCorrelate {
     record NodesSaid(long at, @Nullable String series, List<NodeSnapshot> nodes, boolean watched)
             implements ToCorrelate {}
 
-    /** The same of reservations. */
+    /** A whole poll listed the nodes of this host list, and no others. */
+    record NodesListed(long at, String nodes) implements ToCorrelate {}
+
+    /** What a snapshot says of reservations. */
     record ReservationsSaid(long at, List<Reservation> reservations, boolean listsAll) implements ToCorrelate {}
 
     record NoteMade(OperatorNote note) implements ToCorrelate {}

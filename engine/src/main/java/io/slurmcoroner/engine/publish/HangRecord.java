@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.diagnosis.Clue;
+import io.slurmcoroner.engine.rules.diagnosis.Confirmation;
 import io.slurmcoroner.engine.rules.diagnosis.Diagnosis;
 import io.slurmcoroner.engine.rules.hang.Ending;
 import io.slurmcoroner.engine.rules.hang.Hang;
@@ -15,7 +16,6 @@ import io.slurmcoroner.engine.rules.sequence.Sequence;
 import io.slurmcoroner.engine.rules.sequence.Sequences;
 import io.slurmcoroner.input.facts.Details;
 import io.slurmcoroner.input.facts.Fact;
-import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.schemas.Confidence;
 import io.slurmcoroner.schemas.Hint;
 import io.slurmcoroner.schemas.Incident;
@@ -27,7 +27,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Writes a hang as an incident. */
 public final class HangRecord {
@@ -35,7 +34,8 @@ public final class HangRecord {
 
     private HangRecord() {}
 
-    public static Incident of(String cluster, String node, NodeHang joined, List<Clue> clues, Rules rules) {
+    public static Incident of(
+            String cluster, String node, NodeHang joined, List<Clue> clues, Surroundings around, Rules rules) {
         Ending ending = joined.ending();
         Hang hang = joined.hang();
         NodeOutage outage = joined.outage();
@@ -49,7 +49,7 @@ public final class HangRecord {
         incident.setSeverity(joined.confidence() == Confidence.suspected ? Severity.info : Severity.warning);
         incident.setControllerEvidence(joined.hasControllerEvidence());
         incident.setStartedAt(Parts.time(joined.first()));
-        incident.setEndedAt(Parts.time(endedBy(joined)));
+        incident.setEndedAt(Parts.time(joined.endedBy()));
         incident.setSummary(HangSummary.of(joined, node, clues, rules));
         incident.setJob(hang == null ? null : Parts.job(hang.job()));
         incident.setTrigger(hang == null ? null : Parts.trigger(hang.cause()));
@@ -69,20 +69,16 @@ public final class HangRecord {
         if (joined.stuck().stream().anyMatch(step -> step.sigkills() >= Sequences.MAX_SIGKILLS)) {
             incident.getTruncated().add("sigkills");
         }
-        Parts.evidence(incident, lines(joined, clues), ending instanceof Ending.ByStart by ? by.start() : null);
+        Parts.evidence(
+                incident,
+                lines(joined, clues),
+                ending instanceof Ending.ByStart by ? by.start() : null,
+                around.firstHeard());
         Parts.oldNews(incident, joined.isOldNews());
         incident.setFaultAt(joined.isOldNews() ? null : incident.getStartedAt());
+        incident.setSoleWitness(Confirmation.soleWitness(joined, around.confirmedBySlurm()));
+        around.addTo(incident, rules);
         return incident;
-    }
-
-    private static @Nullable Fact endedBy(NodeHang joined) {
-        Ending ending = joined.ending();
-        if (ending instanceof Ending.ByLine by && !by.line().is(Kind.NODE_SNAPSHOT)) {
-            return by.line();
-        }
-        return ending != null && joined.isUnkillable() && joined.outage() != null
-                ? joined.outage().endedBy()
-                : null;
     }
 
     /** The stuck steps, as far as the node's or the controller's lines name them. */

@@ -30,7 +30,7 @@ public final class KillRecords {
 
     private KillRecords() {}
 
-    public static KillRecord of(String cluster, Kill kill, Rules rules) {
+    public static KillRecord of(String cluster, Kill kill, long firstHeard, Rules rules) {
         List<String> truncated = new ArrayList<>();
         List<Fact> lines = new ArrayList<>(kill.lines());
         kill.sequences().stream().limit(SEQUENCES_IN_TIMELINE).forEach(sequence -> lines.addAll(sequence.lines()));
@@ -45,7 +45,7 @@ public final class KillRecords {
                 0L,
                 kill.isOpen() ? Status.open : Status.resolved,
                 null,
-                Parts.newest(sorted).line().historical(),
+                Parts.newest(sorted).line().isHistorical(firstHeard),
                 cluster,
                 Parts.job(kill.job()),
                 Parts.trigger(kill.cause()),

@@ -16,7 +16,7 @@ public final class NoteRecords {
     private NoteRecords() {}
 
     /** Of many notes the latest stay, and the first ack, which stops the reminders. */
-    public static void add(Incident incident, List<OperatorNote> notes) {
+    static void add(Incident incident, List<OperatorNote> notes) {
         List<OperatorNote> shown = new ArrayList<>(notes.subList(Math.max(0, notes.size() - MAX_NOTES), notes.size()));
         if (shown.size() < notes.size()) {
             incident.getTruncated().add("notes");
@@ -36,7 +36,7 @@ public final class NoteRecords {
     }
 
     /** The same for a storm or repeated kills, which a close resolves unless they have grown since. */
-    public static Incident addToPattern(Incident incident, List<OperatorNote> notes, long lastGrewAt) {
+    static Incident addToPattern(Incident incident, List<OperatorNote> notes, long lastGrewAt) {
         add(incident, notes);
         notes.stream()
                 .filter(note -> note.verb() == OperatorNote.Verb.CLOSE && note.at() >= lastGrewAt)

@@ -1,5 +1,6 @@
 package io.slurmcoroner.engine.publish;
 
+import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.outage.Holder;
 import io.slurmcoroner.engine.rules.outage.Latest;
 import io.slurmcoroner.engine.rules.outage.NodeOutage;
@@ -29,7 +30,8 @@ public final class OutageRecord {
 
     private OutageRecord() {}
 
-    public static Incident of(String cluster, String node, NodeOutage outage, Plan plan) {
+    public static Incident of(
+            String cluster, String node, NodeOutage outage, Plan plan, Surroundings around, Rules rules) {
         Incident incident =
                 Parts.incident(outage.id(), IncidentKind.node_outage, cluster, outage.isOpen(), List.of(node));
         Window now = plan.now();
@@ -40,18 +42,19 @@ public final class OutageRecord {
         incident.setEndedAt(Parts.time(outage.endedBy()));
         incident.setSummary(opening(node, outage) + Phrases.planned(now) + Phrases.since(outage));
         add(incident, outage);
-        Parts.evidence(incident, outage.lines(), outage.provenBack());
+        Parts.evidence(incident, outage.lines(), outage.provenBack(), around.firstHeard());
         incident.setPlanned(now == null ? null : now.why().inRecord());
         incident.setPlannedTimes(
                 Parts.capped(plan.times(), MAX_PLANNED_TIMES, "planned_times", incident.getTruncated()).stream()
                         .map(time -> new PlannedTime(
-                                time.why().inRecord(),
+                                time.window().why().inRecord(),
                                 Instant.ofEpochMilli(time.from()),
                                 time.until() == Long.MAX_VALUE ? null : Instant.ofEpochMilli(time.until()),
-                                time.name()))
+                                time.window().name()))
                         .toList());
         incident.setFaultAt(instant(plan.faultAt()));
         Parts.oldNews(incident, outage.course().newsAt() == null);
+        around.addTo(incident, rules);
         return incident;
     }
 

@@ -6,6 +6,7 @@ import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.kill.JobRun;
 import io.slurmcoroner.engine.rules.kill.KillCause;
+import io.slurmcoroner.engine.rules.outage.NodeSnapshots;
 import io.slurmcoroner.engine.rules.outage.Starts;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
 import io.slurmcoroner.input.facts.Details;
@@ -16,10 +17,13 @@ import io.slurmcoroner.input.facts.Line;
 import io.slurmcoroner.input.facts.Timing;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Confidence;
+import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.KillSequence;
+import io.slurmcoroner.schemas.ReasonClass;
+import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.schemas.TimelineEntry;
 import io.slurmcoroner.schemas.Timeouts;
@@ -42,23 +46,25 @@ final class Parts {
     private Parts() {}
 
     static Incident incident(String id, IncidentKind kind, String cluster, boolean open, List<String> nodes) {
-        Incident incident = new Incident();
-        incident.setFormat(formatOf(Codec.INCIDENTS));
-        incident.setId(id);
-        incident.setKind(kind);
-        incident.setCluster(cluster);
-        incident.setStatus(open ? Status.open : Status.resolved);
-        incident.setConfidence(Confidence.reported);
-        incident.setSteps(List.of());
-        incident.setNotes(List.of());
-        incident.setExplanations(List.of());
-        incident.setNearby(List.of());
-        incident.setPlannedTimes(List.of());
-        incident.setLost(List.of());
-        incident.setHints(List.of());
-        incident.setActions(List.of());
-        incident.setProcesses(List.of());
-        incident.setTruncated(new ArrayList<>());
+        Incident incident = Incident.newBuilder()
+                .setId(id)
+                .setKind(kind)
+                .setCluster(cluster)
+                .setStatus(open ? Status.open : Status.resolved)
+                .setSeverity(Severity.warning)
+                .setConfidence(Confidence.reported)
+                .setSummary("")
+                .setTruncated(new ArrayList<>())
+                .setSteps(List.of())
+                .setHints(List.of())
+                .setActions(List.of())
+                .setProcesses(List.of())
+                .setNotes(List.of())
+                .setExplanations(List.of())
+                .setNearby(List.of())
+                .setPlannedTimes(List.of())
+                .setLost(List.of())
+                .build();
         incident.setNodeCount(nodes.size());
         incident.setNodes(fitting(nodes, MAX_NODE_CHARS, "nodes", incident.getTruncated()));
         String hostlist = HostList.fold(nodes);
@@ -90,19 +96,34 @@ final class Parts {
     }
 
     /** Sets the timeline and all that follows from the lines; the start is a return's proof, if there is one. */
-    static void evidence(Incident incident, List<Fact> lines, Starts.@Nullable Start start) {
+    static void evidence(Incident incident, List<Fact> lines, Starts.@Nullable Start start, long firstHeard) {
         Fact newest = newest(lines);
         boolean byStart = start != null && newest.timed() && start.at() > newest.at();
         incident.setLastEvidenceAt(
                 byStart ? Instant.ofEpochMilli(requireNonNull(start).at()) : time(newest));
         incident.setHistorical(
-                byStart ? requireNonNull(start).historical() : newest.line().historical());
+                byStart
+                        ? requireNonNull(start).isHistorical(firstHeard)
+                        : newestNews(incident, lines).line().isHistorical(firstHeard));
         incident.setApproximateTimes(
                 lines.stream().anyMatch(fact -> !fact.timed() || fact.line().timing() == Timing.APPROXIMATE));
         incident.setTimeline(timeline(lines, incident.getTruncated()));
     }
 
-    /** What was written for 0.1.0 knows only {@code historical}, and must not page either. */
+    /** A snapshot that only bears out a backfilled outage, as a cluster's first poll does, must not make it page. */
+    private static Fact newestNews(Incident incident, List<Fact> lines) {
+        Fact logged = Evidence.last(lines, fact -> !fact.is(Kind.NODE_SNAPSHOT));
+        Current now = incident.getCurrent();
+        if (logged == null || now == null) {
+            return newest(lines);
+        }
+        boolean failedSince = now.getReasonClass() != ReasonClass.other
+                && now.getSince() != null
+                && now.getSince().toEpochMilli() > logged.at() + NodeSnapshots.SAME_EVENT;
+        return failedSince || !logged.line().historical() ? newest(lines) : logged;
+    }
+
+    /** Old news that is still open is historical too, so that one field says that nobody is to be paged. */
     static void oldNews(Incident incident, boolean old) {
         incident.setOldNews(old);
         incident.setHistorical(incident.getHistorical() || (old && incident.getStatus() == Status.open));

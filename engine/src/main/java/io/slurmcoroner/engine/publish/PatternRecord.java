@@ -3,11 +3,13 @@ package io.slurmcoroner.engine.publish;
 import static java.util.Objects.requireNonNull;
 
 import io.slurmcoroner.engine.rules.Evidence;
+import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.pattern.Member;
 import io.slurmcoroner.engine.rules.pattern.Series;
 import io.slurmcoroner.engine.rules.pattern.Storm;
 import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.notes.OperatorNote;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Hint;
 import io.slurmcoroner.schemas.Incident;
@@ -30,7 +32,7 @@ public final class PatternRecord {
 
     private PatternRecord() {}
 
-    public static Incident of(String cluster, Storm storm) {
+    public static Incident of(String cluster, Storm storm, List<OperatorNote> notes, Rules rules) {
         List<Member> members = storm.members();
         int open = (int) members.stream().filter(Member::open).count();
         Incident incident = Parts.incident(storm.id(), IncidentKind.storm, cluster, open > 0, storm.nodes());
@@ -68,11 +70,14 @@ public final class PatternRecord {
         incident.setSummary(summary(storm, incident, hints));
         List<Member> shown = Parts.capped(members, SHOWN_MEMBERS, "timeline", incident.getTruncated());
         Parts.evidence(
-                incident, Evidence.sorted(shown.stream().map(Member::first).toList()), null);
+                incident, Evidence.sorted(shown.stream().map(Member::first).toList()), null, 0);
         Member newest = Collections.max(members, Comparator.comparingLong(Member::lastEvidenceAt));
         incident.setLastEvidenceAt(Instant.ofEpochMilli(newest.lastEvidenceAt()));
         incident.setHistorical(newest.historical());
-        return incident;
+        incident.setConfirmedBySlurm(storm.confirmedNodes() >= rules.storms().nodes());
+        incident.setSoleWitness(storm.soleWitness());
+        return NoteRecords.addToPattern(
+                incident, notes, members.get(members.size() - 1).startedAt());
     }
 
     private static String summary(Storm storm, Incident incident, List<Storm.SharedHint> hints) {
@@ -121,7 +126,8 @@ public final class PatternRecord {
                         : Math.max(1, Math.round(7 * perDay)) + " a week");
     }
 
-    public static Incident of(String cluster, String id, Series series, boolean open) {
+    public static Incident of(
+            String cluster, String id, Series series, boolean open, List<OperatorNote> notes, long firstHeard) {
         List<Series.Cancel> cancels = series.cancels();
         Fact first = cancels.get(0).request();
         List<Long> jobs = cancels.stream().map(Series.Cancel::job).distinct().toList();
@@ -142,7 +148,7 @@ public final class PatternRecord {
                         + " after they started, at the request of a client running as uid " + series.uid()
                         + "; the scheduler never sends such requests"
                         + (open ? "" : "; there has been none since"));
-        Parts.evidence(incident, cancels.stream().map(Series.Cancel::request).toList(), null);
-        return incident;
+        Parts.evidence(incident, cancels.stream().map(Series.Cancel::request).toList(), null, firstHeard);
+        return NoteRecords.addToPattern(incident, notes, series.last().at());
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.slurmcoroner.engine.rules.kill.JobRun;
 import io.slurmcoroner.engine.rules.kill.KillCause;
 import io.slurmcoroner.engine.rules.outage.NodeOutage;
+import io.slurmcoroner.engine.rules.outage.NodeStates;
 import io.slurmcoroner.engine.rules.outage.Reason;
 import io.slurmcoroner.engine.rules.outage.Starts;
 import io.slurmcoroner.engine.rules.planned.Window;
@@ -68,6 +69,9 @@ final class Phrases {
         Starts.Start start = outage.provenBack();
         if (line != null && line.is(Kind.INCIDENT_CLOSED)) {
             return closedBy(String.valueOf(line.message().text()));
+        }
+        if (outage.returnLine() != null && NodeStates.isRemoval(outage.returnLine())) {
+            return "; it is no longer part of the cluster";
         }
         if (line != null) {
             return "; back in service"

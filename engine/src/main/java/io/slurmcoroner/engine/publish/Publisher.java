@@ -1,9 +1,7 @@
 package io.slurmcoroner.engine.publish;
 
-import io.slurmcoroner.engine.rules.diagnosis.Advice;
 import io.slurmcoroner.engine.state.State;
 import io.slurmcoroner.schemas.Codec;
-import io.slurmcoroner.schemas.History;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.RefusedCancel;
@@ -14,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.jspecify.annotations.Nullable;
 
@@ -32,13 +29,8 @@ public final class Publisher {
         return outbox.wantsKills();
     }
 
-    /** The history is asked for only if there is something to publish, and the advice follows from it. */
-    public Published publish(@Nullable Published last, Incident incident, Supplier<@Nullable History> history) {
-        return revise(last, incident, Codec.INCIDENTS, revised -> {
-            revised.setHistory(history.get());
-            revised.setActions(Advice.on(revised));
-            outbox.send(revised);
-        });
+    public Published publish(@Nullable Published last, Incident incident) {
+        return revise(last, incident, Codec.INCIDENTS, outbox::send);
     }
 
     public Published withdraw(Published last, @Nullable String successor) {
@@ -80,6 +72,9 @@ public final class Publisher {
         }
         T record = codec.decode(last.form().array());
         record.put("status", Status.withdrawn);
+        if (record instanceof Incident incident) {
+            Conclusions.withdraw(incident);
+        }
         if (record.hasField("superseded_by")) {
             record.put("superseded_by", successor);
         }
@@ -88,7 +83,9 @@ public final class Publisher {
 
     private <T extends SpecificRecordBase> Published revise(
             @Nullable Published last, T record, Codec<T> codec, Consumer<T> send) {
-        ByteBuffer form = ByteBuffer.wrap(codec.encode(record));
+        ByteBuffer form = record instanceof Incident incident
+                ? Published.formOf(incident)
+                : ByteBuffer.wrap(codec.encode(record));
         if (last != null && last.form().equals(form)) {
             return last;
         }

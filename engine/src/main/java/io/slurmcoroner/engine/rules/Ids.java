@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Ids are made of the evidence, never of chance or arrival time, so a replay gives the same ones. */
 public final class Ids {
     private static final Pattern OUTAGE = Pattern.compile(":outage:\\d{8}T\\d{6}Z(:\\d+)?$");
+    private static final Pattern DRAIN = Pattern.compile(":drain:\\d{8}T\\d{6}Z(:\\d+)?$");
     private static final Pattern STORM = Pattern.compile("storm:(\\w+):(\\d{8}T\\d{6}Z)");
     private static final Pattern SERIES = Pattern.compile("repeats:(\\d{1,18}):\\d{8}T\\d{6}Z(:\\d+)?");
     private static final DateTimeFormatter SECOND = DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssX", Locale.ROOT);
@@ -55,6 +56,11 @@ public final class Ids {
     /** A later part of a hang that its node's return has split. */
     public static String part(String id, int ordinal) {
         return id + ":part" + ordinal;
+    }
+
+    /** Whether it is that of a hang which only its drain tells of. */
+    public static boolean isOfDrain(String id) {
+        return DRAIN.matcher(id).find();
     }
 
     public static boolean isOfOutage(String id) {

@@ -69,7 +69,12 @@ public record Rules(
     public record Repeats(int count, long window, long youngest, long oldest, long spread) {}
 
     /** How long the stream holds a suspicion back, and how often it revises a storm at most. */
-    public record Pacing(long suspicionHold, long stormInterval) {}
+    public record Pacing(long suspicionHold, long stormInterval) {
+        /** How long a kill failure waits for the lines that name its job, so that a hang has one id. */
+        public long joblessHold() {
+            return Math.min(suspicionHold, 5000);
+        }
+    }
 
     /** How long state stays after it arrived: a line, an incident's evidence, and a running job's start. */
     public record Retention(long lateness, long incidents, long runningJobs) {}
@@ -90,7 +95,9 @@ public record Rules(
                     Duration.ofMinutes(10).toMillis(),
                     Duration.ofDays(7).toMillis(),
                     Duration.ofDays(30).toMillis()),
-            new Planned(Pattern.compile("(?i)maint"), Duration.ofHours(1).toMillis()),
+            new Planned(
+                    Pattern.compile("(?i)(?<![a-z])maint|(?-i:(?<=[a-z])Maint)"),
+                    Duration.ofHours(1).toMillis()),
             new Repeats(
                     5,
                     Duration.ofHours(24).toMillis(),

@@ -229,7 +229,7 @@ final class JobAggregate {
         }
         List<KillRecord> records = new ArrayList<>();
         for (Kill kill : new PastKills(tables, job).admit(kills, before.pastKills())) {
-            records.add(KillRecords.of(tables.cluster, kill, rules));
+            records.add(KillRecords.of(tables.cluster, kill, tables.firstHeard.at(), rules));
         }
         return tables.publisher.replaceKills(before.kills(), records);
     }

@@ -136,6 +136,7 @@ final class RequestAggregate {
         return List.of(KillRecords.of(
                 tables.cluster,
                 Kill.ofRequest(ids.kill(name, request.at()), JobRun.unknown(task), request),
+                tables.firstHeard.at(),
                 tables.rules));
     }
 

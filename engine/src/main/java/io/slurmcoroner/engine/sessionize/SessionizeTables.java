@@ -9,8 +9,10 @@ import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.state.Alarms;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.Expiry;
+import io.slurmcoroner.engine.state.FirstHeard;
 import io.slurmcoroner.engine.state.State;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.engine.state.TableName;
 
 /** Everything that one partition of Sessionize keeps for one cluster. Each comment gives a table's key. */
 final class SessionizeTables {
@@ -18,6 +20,7 @@ final class SessionizeTables {
     final Rules rules;
     final Expiry expiry;
     final Publisher publisher;
+    final FirstHeard firstHeard;
 
     /** Job. */
     final Table<JobAggregate.JobRow> jobs;
@@ -68,22 +71,23 @@ final class SessionizeTables {
         this.hops = hops;
         this.publisher = publisher;
         expiry = new Expiry(state, rules.retention());
-        jobs = state.table('j', cluster, JobAggregate.JobRow.class);
-        jobParts = state.table('p', cluster, PackedFacts.class);
-        quietSteps = state.table('q', cluster, PackedFacts.class);
-        hostWaits = state.table('w', cluster, JobAggregate.HostWait.class);
-        sentHangs = state.table('H', cluster, ToCorrelate.HangFound.class);
-        pastKills = state.table('K', cluster, PastKills.Stretch.class);
-        requests = state.table('r', cluster, RequestAggregate.RequestRow.class);
-        namedJobs = state.table('n', cluster, RequestAggregate.NamedJobs.class);
-        hostClocks = state.table('c', cluster, HostAggregate.Clocks.class);
-        pidLines = state.table('i', cluster, PackedFacts.Facts.class);
-        hostMinutes = state.table('m', cluster, PackedFacts.Facts.class);
-        timeouts = state.table('t', cluster, SlurmTimeouts.AllStated.class);
-        names = state.table('v', cluster, UserNames.Named.class);
-        lastUsers = state.table('1', cluster, UserNames.LastList.class);
-        mentions = state.table('V', cluster, UserNames.Mention.class);
-        alarms = new Alarms(state.table('A', cluster, Alarms.Alarm.class));
+        firstHeard = new FirstHeard(state, cluster, expiry);
+        jobs = state.table(TableName.JOBS, cluster, JobAggregate.JobRow.class);
+        jobParts = state.table(TableName.JOB_PARTS, cluster, PackedFacts.class);
+        quietSteps = state.table(TableName.QUIET_STEPS, cluster, PackedFacts.class);
+        hostWaits = state.table(TableName.HOST_WAITS, cluster, JobAggregate.HostWait.class);
+        sentHangs = state.table(TableName.SENT_HANGS, cluster, ToCorrelate.HangFound.class);
+        pastKills = state.table(TableName.PAST_KILLS, cluster, PastKills.Stretch.class);
+        requests = state.table(TableName.REQUESTS, cluster, RequestAggregate.RequestRow.class);
+        namedJobs = state.table(TableName.NAMED_JOBS, cluster, RequestAggregate.NamedJobs.class);
+        hostClocks = state.table(TableName.HOST_CLOCKS, cluster, HostAggregate.Clocks.class);
+        pidLines = state.table(TableName.PID_LINES, cluster, PackedFacts.Facts.class);
+        hostMinutes = state.table(TableName.HOST_MINUTES, cluster, PackedFacts.Facts.class);
+        timeouts = state.table(TableName.TIMEOUTS, cluster, SlurmTimeouts.AllStated.class);
+        names = state.table(TableName.USER_NAMES, cluster, UserNames.Named.class);
+        lastUsers = state.table(TableName.LAST_USERS, cluster, UserNames.LastList.class);
+        mentions = state.table(TableName.MENTIONS, cluster, UserNames.Mention.class);
+        alarms = new Alarms(state.table(TableName.ALARMS, cluster, Alarms.Alarm.class));
     }
 
     DirtyKeys.Id job(long job) {

@@ -7,6 +7,7 @@ import io.slurmcoroner.engine.publish.Publisher;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.kill.Requests;
 import io.slurmcoroner.engine.state.DirtyKeys;
+import io.slurmcoroner.engine.state.FirstHeard;
 import io.slurmcoroner.engine.state.Stage;
 import io.slurmcoroner.engine.state.State;
 import java.util.function.BooleanSupplier;
@@ -28,6 +29,11 @@ public final class Sessionizer extends Stage<ToSessionize, SessionizeTables> {
     @Override
     protected SessionizeTables open(String cluster) {
         return new SessionizeTables(cluster, rules.apply(cluster), state, dirty, hops, publisher);
+    }
+
+    @Override
+    protected FirstHeard firstHeard(SessionizeTables tables) {
+        return tables.firstHeard;
     }
 
     @Override

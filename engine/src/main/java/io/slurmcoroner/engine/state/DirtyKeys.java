@@ -77,7 +77,7 @@ public final class DirtyKeys {
 
     public DirtyKeys(State state) {
         this.state = state;
-        table = state.table('!', "", Dirty.class);
+        table = state.table(TableName.DIRTY_KEYS, "", Dirty.class);
         for (Dirty dirty : Table.values(table.under(Key.NONE))) {
             add(dirty);
             stored.add(dirty.id());

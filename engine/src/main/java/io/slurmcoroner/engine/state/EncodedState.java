@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -52,10 +53,19 @@ public final class EncodedState extends State {
     }
 
     @Override
-    @SuppressWarnings("unchecked") // A table's letter fixes its type.
-    public <V> Table<V> table(char letter, String cluster, Class<V> type) {
-        return (Table<V>)
-                tables.computeIfAbsent(Key.ofLetter(letter).and(cluster), prefix -> new EncodedTable<>(prefix, type));
+    @SuppressWarnings("unchecked") // A table's name fixes its type.
+    public <V> Table<V> table(TableName name, String cluster, Class<V> type) {
+        return (Table<V>) tables.computeIfAbsent(name.key().and(cluster), prefix -> new EncodedTable<>(prefix, type));
+    }
+
+    @Override
+    public Set<String> clustersIn(TableName name) {
+        Set<String> clusters = new TreeSet<>();
+        store.scan(name.key().bytes(), name.key().past().bytes(), false, (key, value) -> {
+            clusters.add(new Key(Arrays.copyOfRange(key, 1, key.length)).firstName());
+            return true;
+        });
+        return clusters;
     }
 
     @Override

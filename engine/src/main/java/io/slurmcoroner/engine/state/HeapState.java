@@ -3,6 +3,7 @@ package io.slurmcoroner.engine.state;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -13,9 +14,9 @@ public final class HeapState extends State {
     private final Map<String, Table<?>> tables = new HashMap<>();
 
     @Override
-    @SuppressWarnings("unchecked") // A table's letter fixes its type.
-    public <V> Table<V> table(char letter, String cluster, Class<V> type) {
-        return (Table<V>) tables.computeIfAbsent(letter + cluster, name -> new HeapTable<V>());
+    @SuppressWarnings("unchecked") // A table's name fixes its type.
+    public <V> Table<V> table(TableName name, String cluster, Class<V> type) {
+        return (Table<V>) tables.computeIfAbsent(name + " " + cluster, unused -> new HeapTable<V>());
     }
 
     @Override
@@ -23,6 +24,11 @@ public final class HeapState extends State {
 
     @Override
     public void sweep() {}
+
+    @Override
+    public Set<String> clustersIn(TableName name) {
+        return Set.of();
+    }
 
     private static final class HeapTable<V> implements Table<V> {
         // Sorted only once it is scanned, which the largest tables never are.

@@ -17,10 +17,6 @@ public final class Key implements Comparable<Key> {
         this.bytes = bytes;
     }
 
-    static Key ofLetter(char letter) {
-        return new Key(new byte[] {(byte) letter});
-    }
-
     public static Key of(String name) {
         return NONE.and(name);
     }
@@ -49,9 +45,9 @@ public final class Key implements Comparable<Key> {
         return new Key(whole);
     }
 
-    /** Its one part, which must be a name. */
-    public String onlyName() {
-        return new String(bytes, 0, bytes.length - 1, StandardCharsets.UTF_8);
+    /** Its first part, which must be a name. */
+    public String firstName() {
+        return new String(bytes, StandardCharsets.UTF_8).split("\0", 2)[0];
     }
 
     /** Its last part, which must be a number. */

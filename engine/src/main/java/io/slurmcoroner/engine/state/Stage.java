@@ -34,6 +34,8 @@ public abstract class Stage<I, T> {
 
     protected abstract T open(String cluster);
 
+    protected abstract FirstHeard firstHeard(T tables);
+
     protected abstract void file(T tables, I item);
 
     protected abstract void evaluate(BooleanSupplier mayGoOn);
@@ -47,6 +49,7 @@ public abstract class Stage<I, T> {
     public final void add(String cluster, List<I> items, long now) {
         state.advanceTo(now);
         T tables = tablesOf(cluster);
+        firstHeard(tables).note(now);
         for (I item : items) {
             isolated(() -> describe(item) + " in cluster " + cluster, () -> file(tables, item));
         }

@@ -1,5 +1,6 @@
 package io.slurmcoroner.engine.state;
 
+import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** The tables of one stage in one partition, and the wall clock by which their rows expire. */
@@ -8,8 +9,10 @@ public abstract class State {
 
     private long now;
 
-    /** The letter tells this table's keys from the others', and is part of the stored format.  */
-    public abstract <V> Table<V> table(char letter, String cluster, Class<V> type);
+    public abstract <V> Table<V> table(TableName name, String cluster, Class<V> type);
+
+    /** The clusters that have saved rows in a table. It reads them all, so the table must be small. */
+    public abstract Set<String> clustersIn(TableName name);
 
     /** Until this is called, the store may lack what has been put. A row that cannot be stored is reported and left out. */
     public abstract void save(BiConsumer<String, RuntimeException> refused);

@@ -2,6 +2,7 @@ package io.slurmcoroner.engine.correlate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.slurmcoroner.engine.support.Polled;
 import io.slurmcoroner.engine.support.Stages;
 import io.slurmcoroner.engine.support.Story;
 import io.slurmcoroner.schemas.Incident;
@@ -41,11 +42,73 @@ class RevisionTest {
 
     @Test
     void aDrainWithNoJobIsWithdrawnAfterItsSuccessorIsPublished() {
-        stages.feed(new Story().drain(90, "a1", "Kill task failed").verdict("a1", 90, 7, "0"));
+        stages.feed(new Story().drain(90, "a1", "Kill task failed"))
+                .after(Duration.ofSeconds(5))
+                .feed(new Story().verdict("a1", 90, 7, "0"));
 
         Incident last = stages.revisions().get(stages.revisions().size() - 1);
         assertThat(last.getStatus()).isEqualTo(Status.withdrawn);
         assertThat(last.getSupersededBy()).isEqualTo("lab:a1:7:20260305");
+    }
+
+    @Test
+    void aHangWhoseDrainOvertakesItsVerdictHasOneId() {
+        stages.feed(new Story().drain(90, "a1", "Kill task failed"))
+                .after(Duration.ofSeconds(4))
+                .feed(new Story().verdict("a1", 90, 7, "0"))
+                .settle();
+
+        assertThat(stages.revisions()).extracting(Incident::getId).containsOnly("lab:a1:7:20260305");
+    }
+
+    @Test
+    void aLateThirdFaultMakesTheLastOneARepeatOffenceInANewRevision() {
+        stages.feed(
+                new Story().drain(0, "a1", "NHC: ECC").state(60, "a1", "IDLE").drain(90_000, "a1", "NHC: ECC"));
+        stages.feed(new Story().drain(40_000, "a1", "NHC: ECC").state(40_060, "a1", "IDLE"));
+
+        assertThat(stages.findings().incidents().get(2).getHistory().getRepeatOffender())
+                .isTrue();
+    }
+
+    @Test
+    void aLineThatAShipperHeldBackForADayAndAHalfIsNews() {
+        Duration sinceStoryBegan = Duration.between(Story.at(0), Story.NOW);
+        Stages heardEarly = new Stages()
+                .after(sinceStoryBegan.negated())
+                .feed(new Story().start(0, 7, "a2"))
+                .after(sinceStoryBegan);
+        double held = sinceStoryBegan.minusHours(36).toSeconds();
+        Story late = new Story().drain(held, "a1", "NHC: ECC");
+
+        assertThat(heardEarly.feed(late).findings().incidents().get(0).getHistorical())
+                .isFalse();
+        assertThat(stages.feed(late).findings().incidents().get(0).getHistorical())
+                .isTrue();
+    }
+
+    @Test
+    void aPollThatOnlyBearsOutAnOldOutageLeavesItHistorical() {
+        double now = (double) Duration.between(Story.at(0), Story.NOW).toSeconds();
+        stages.feed(new Story()
+                .drain(0, "a1", "NHC: ECC")
+                .says(Polled.poll(now, Polled.out("a1", "DOWN+DRAIN", "NHC: ECC", 0))));
+
+        Incident incident = stages.findings().incidents().get(0);
+        assertThat(incident.getConfirmedBySlurm()).isTrue();
+        assertThat(incident.getHistorical()).isTrue();
+        assertThat(incident.getActionable()).isFalse();
+    }
+
+    @Test
+    void aReturnThatIsLoadedAWeekBeforeItsDrainStillEndsIt() {
+        stages.feed(new Story().state(600, "a1", "IDLE"))
+                .after(Duration.ofDays(7))
+                .feed(new Story().drain(0, "a1", "fan"));
+
+        assertThat(stages.findings().incidents())
+                .extracting(Incident::getStatus)
+                .containsExactly(Status.resolved);
     }
 
     @Test

@@ -102,4 +102,15 @@ class OutageTest {
         assertThat(story.state(600, "a1", "FAILING").incident().getOutage().getHeldByAdmin())
                 .isTrue();
     }
+
+    @Test
+    void aNodeThatIsSetToFutureIsOutNoLonger() {
+        Incident incident = new Story()
+                .controller(0, "error: Nodes a1 not responding, setting DOWN")
+                .state(3600, "a1", "FUTURE")
+                .incident();
+
+        assertThat(incident.getEndedAt()).isEqualTo(Story.at(3600));
+        assertThat(incident.getSummary()).endsWith("it is no longer part of the cluster");
+    }
 }

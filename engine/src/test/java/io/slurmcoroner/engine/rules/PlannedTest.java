@@ -10,6 +10,7 @@ import static io.slurmcoroner.engine.support.Polled.reservations;
 import static io.slurmcoroner.engine.support.Polled.silence;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.slurmcoroner.engine.support.Polled;
 import io.slurmcoroner.engine.support.Stages;
 import io.slurmcoroner.engine.support.Story;
 import io.slurmcoroner.schemas.Incident;
@@ -18,6 +19,8 @@ import io.slurmcoroner.schemas.PlannedTime;
 import io.slurmcoroner.schemas.Severity;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PlannedTest {
     private static final String LOST = "error: Nodes a1 not responding, setting DOWN";
@@ -147,5 +150,15 @@ class PlannedTest {
         assertThat(story.incidents())
                 .hasSize(5)
                 .allMatch(each -> each.getPlanned() == Planned.silenced && each.getSeverity() == Severity.info);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"maint_2026,true", "q3-Maintenance,true", "weeklyMaint,true", "domaintuning,false"})
+    void withoutPollsAWordOfTheNameMustBeginWithMaint(String name, boolean planned) {
+        Story story = new Story()
+                .controller(0, Polled.reservationLine("Created", name, "a1", 0, 3600))
+                .drain(100, "a1", "NHC: disk");
+
+        assertThat(story.incident().getPlanned() != null).isEqualTo(planned);
     }
 }

@@ -196,13 +196,13 @@ class SnapshotTest {
         Story story = new Story().drain(0, "a1", "fan").controller(50, "error: Nodes a1 not responding, setting DOWN");
         assertThat(story.incident().getCurrent())
                 .extracting(Current::getState, Current::getReason)
-                .containsExactly("down", "fan");
+                .containsExactly(OutageState.down, "fan");
 
         story.controller(90, "node a1 returned to service");
 
         assertThat(story.incident().getCurrent())
                 .extracting(Current::getState, Current::getReason)
-                .containsExactly("drain", "fan");
+                .containsExactly(OutageState.drain, "fan");
     }
 
     @Test
@@ -290,6 +290,12 @@ class SnapshotTest {
             Low RealMemory (reported:1 < 100.00% of configured:2) | registration
             gres/gpu count reported lower than configured (3 < 4) | registration
             node_health_check: /scratch not mounted               | health_check
+            prolog rewrite test by alice - keep drained           | other
+            Not responding to ipmi, ticket 7                      | other
+            rerun the health check before resuming                | other
+            switch_g_job_postfini failed                          | epilog
+            Bad core count                                        | registration
+            Node unexpectedly re                                  | unexpected_reboot
             testing a new epilog, ask ana                         | other
             Kill task failed, do not resume                       | other
             """)

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slurmcoroner.engine.analysis.Findings;
 import io.slurmcoroner.schemas.Codec;
+import io.slurmcoroner.schemas.History;
+import io.slurmcoroner.schemas.HistoryWindow;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.RefusedCancel;
@@ -20,8 +22,12 @@ public final class Essence {
             records.add(Codec.INCIDENTS.toJson(Incident.newBuilder(incident)
                     .setRevision(0)
                     .setHistorical(false)
-                    .setHistory(null)
-                    .setActions(List.of())
+                    .setActionable(false)
+                    .setHistory(
+                            incident.getHistory() != null
+                                            && incident.getHistory().getRepeatOffender()
+                                    ? new History(new HistoryWindow(0, 0, 0), new HistoryWindow(0, 0, 0), true)
+                                    : null)
                     .build()));
         }
         for (KillRecord kill : findings.kills()) {

@@ -70,6 +70,10 @@ public enum Kind {
     KERNEL_FILESYSTEM_FRAME(Subject.HOST),
     /** A stack frame inside a GPU driver; the text is the driver's name. */
     KERNEL_GPU_FRAME(Subject.HOST),
+    /** A file server answers again; the text names it as {@link #KERNEL_FILESYSTEM} does. */
+    KERNEL_FILESYSTEM_BACK(Subject.HOST),
+    /** The first line of a boot. */
+    KERNEL_BOOT(Subject.HOST),
 
     // On the controller, about a cancel: target is the job as the client wrote it.
 

@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The kernel's lines about hung tasks, file systems, GPUs, memory and hardware. Recovery and chatter are not among them. */
+/** The kernel's lines about hung tasks, file systems, GPUs, memory and hardware. Chatter is not among them. */
 final class KernelLine {
     private static final String LUSTRE = "Lustre";
     private static final String NFS = "NFS";
@@ -19,6 +19,7 @@ final class KernelLine {
     private static final String FUSE = "FUSE";
     private static final String NVIDIA = "NVIDIA";
     private static final String AMD = "amdgpu";
+    private static final String BOOT = "boot";
 
     /** Kernel lines are short; this bounds the work of the patterns. */
     private static final int MAX_LENGTH = 1024;
@@ -72,6 +73,12 @@ final class KernelLine {
             new Trouble("amdgpu", " timeout, signaled seq", Kind.KERNEL_GPU, AMD),
             new Trouble("[drm:amdgpu", " timeout, signaled seq", Kind.KERNEL_GPU, AMD),
             new Trouble("[drm:", "MES failed to respond", Kind.KERNEL_GPU, AMD),
+            new Trouble("nfs: server ", " OK", Kind.KERNEL_FILESYSTEM_BACK, NFS),
+            new Trouble("NFS: server ", " OK", Kind.KERNEL_FILESYSTEM_BACK, NFS),
+            new Trouble("lockd: server ", " OK", Kind.KERNEL_FILESYSTEM_BACK, NFS),
+            new Trouble("nfs: server ", " is alive again", Kind.KERNEL_FILESYSTEM_BACK, NFS),
+            new Trouble("Lustre: ", "Connection restored", Kind.KERNEL_FILESYSTEM_BACK, LUSTRE),
+            new Trouble("Linux version ", "", Kind.KERNEL_BOOT, BOOT),
             error("Out of memory: Kill", ""),
             error("Memory cgroup out of memory: Kill", ""),
             error("oom-kill:constraint", ""),
@@ -183,7 +190,7 @@ final class KernelLine {
                 name + found(" ", Patterns.LUSTRE_TARGET, text) + found(" at ", Patterns.LUSTRE_SERVER, text);
             case NFS -> name + found(" server ", Patterns.NFS_SERVER, text);
             case NVIDIA, AMD -> "GPU" + found(" ", Patterns.PCI_ADDRESS, text) + found(", Xid ", Patterns.XID, text);
-            case GPFS, CEPH, BEEGFS -> name;
+            case GPFS, CEPH, BEEGFS, BOOT -> name;
             default -> {
                 Matcher task = Patterns.HUNG_TASK.matcher(text);
                 yield task.lookingAt() ? task.group(1) : null;

@@ -334,7 +334,8 @@ public final class LineParser {
                         time.offset(),
                         text,
                         input.raw().backfill() || old,
-                        0)
+                        0,
+                        old && !input.raw().backfill())
                 .storedBy(input.storedAt());
     }
 

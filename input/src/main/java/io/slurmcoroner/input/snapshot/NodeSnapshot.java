@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param gpus how many each node has, where the output says
  * @param stateGuessed whether the output shows only that they are out, as {@code sinfo -R} does, so that down and drain
  *     are a guess from the reason
+ * @param completing whether a job is COMPLETING on them
+ * @param draining whether the state is sinfo's DRAINING or FAILING, which is shown in place of COMPLETING
+ * @param unreachable whether they are out and do not respond, or their registration is refused
  */
 @StoredAs("NodeWord")
 public record NodeSnapshot(
@@ -26,7 +29,39 @@ public record NodeSnapshot(
         @Nullable Long reasonAt,
         boolean reasonCut,
         @Nullable Integer gpus,
-        boolean stateGuessed) {
+        boolean stateGuessed,
+        boolean completing,
+        boolean draining,
+        boolean unreachable) {
+    /** With nothing else wrong. */
+    public NodeSnapshot(
+            String nodes,
+            boolean down,
+            boolean drain,
+            boolean fail,
+            boolean rebooting,
+            @Nullable String reason,
+            @Nullable String reasonBy,
+            @Nullable Long reasonAt,
+            boolean reasonCut,
+            @Nullable Integer gpus,
+            boolean stateGuessed) {
+        this(
+                nodes,
+                down,
+                drain,
+                fail,
+                rebooting,
+                reason,
+                reasonBy,
+                reasonAt,
+                reasonCut,
+                gpus,
+                stateGuessed,
+                false,
+                false,
+                false);
+    }
 
     /** With a state that the output shows. */
     public NodeSnapshot(
@@ -54,6 +89,43 @@ public record NodeSnapshot(
     /** The same snapshot on other nodes. */
     public NodeSnapshot about(String others) {
         return new NodeSnapshot(
-                others, down, drain, fail, rebooting, reason, reasonBy, reasonAt, reasonCut, gpus, stateGuessed);
+                others,
+                down,
+                drain,
+                fail,
+                rebooting,
+                reason,
+                reasonBy,
+                reasonAt,
+                reasonCut,
+                gpus,
+                stateGuessed,
+                completing,
+                draining,
+                unreachable);
+    }
+
+    /** The same with other flags. A node in service keeps only the first. */
+    public NodeSnapshot flagged(boolean isCompleting, boolean isDraining, boolean isUnreachable) {
+        return new NodeSnapshot(
+                nodes,
+                down,
+                drain,
+                fail,
+                rebooting,
+                reason,
+                reasonBy,
+                reasonAt,
+                reasonCut,
+                gpus,
+                stateGuessed,
+                isCompleting,
+                isDraining && isOut(),
+                isUnreachable && isOut());
+    }
+
+    /** Whether it shows that no job is COMPLETING on them. */
+    public boolean rulesOutCompleting() {
+        return !completing && !draining && !stateGuessed;
     }
 }

@@ -135,7 +135,10 @@ public final class PollJson {
         Poll.JSON.limit("reason", node.reason(), MAX_REASON);
         Poll.JSON.limit("reason_by", node.reasonBy(), MAX_NAME);
         requireCount("gpus", node.gpus());
-        return node.isOut() ? node : NodeSnapshot.inService(node.nodes(), node.rebooting(), node.gpus());
+        return node.isOut()
+                ? node
+                : NodeSnapshot.inService(node.nodes(), node.rebooting(), node.gpus())
+                        .flagged(node.completing(), false, false);
     }
 
     private static void requireName(@Nullable String name) {

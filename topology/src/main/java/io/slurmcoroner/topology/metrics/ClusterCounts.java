@@ -4,6 +4,7 @@ import io.slurmcoroner.engine.hop.ToCorrelate;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.State;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.engine.state.TableName;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Status;
@@ -64,8 +65,8 @@ public final class ClusterCounts {
     /** Shares the state with Correlate, which saves and sweeps these tables too. */
     public ClusterCounts(State state, Runnable seriesChanged) {
         this.seriesChanged = seriesChanged;
-        open = state.table('#', "", Open.class);
-        heard = state.table('@', "", Heard.class);
+        open = state.table(TableName.OPEN_COUNTS, "", Open.class);
+        heard = state.table(TableName.LAST_ARRIVALS, "", Heard.class);
         for (Open each : Table.values(open.under(Key.NONE))) {
             tally(each.cluster()).add(each.kind(), 1);
         }

@@ -15,6 +15,7 @@ import io.slurmcoroner.engine.sessionize.Sessionizer;
 import io.slurmcoroner.engine.state.HeapState;
 import io.slurmcoroner.engine.state.State;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.engine.state.TableName;
 import io.slurmcoroner.topology.metrics.ClusterCounts;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,13 +46,18 @@ class StoredSchemasTest {
             private final State rows = new HeapState();
 
             @Override
-            public <V> Table<V> table(char letter, String cluster, Class<V> type) {
+            public <V> Table<V> table(TableName name, String cluster, Class<V> type) {
                 types.add(type);
-                return rows.table(letter, cluster, type);
+                return rows.table(name, cluster, type);
             }
 
             @Override
             public void save(BiConsumer<String, RuntimeException> refused) {}
+
+            @Override
+            public Set<String> clustersIn(TableName name) {
+                return Set.of();
+            }
 
             @Override
             public void sweep() {}

@@ -1,21 +1,22 @@
 package io.slurmcoroner.engine.rules.diagnosis;
 
-import io.slurmcoroner.engine.rules.outage.Holder;
-import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Action;
 import io.slurmcoroner.schemas.ActionKind;
 import io.slurmcoroner.schemas.Cause;
 import io.slurmcoroner.schemas.Confidence;
-import io.slurmcoroner.schemas.HistoryWindow;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Job;
-import io.slurmcoroner.schemas.Outage;
+import io.slurmcoroner.schemas.Objection;
 import io.slurmcoroner.schemas.ReasonClass;
+import io.slurmcoroner.schemas.Resume;
+import io.slurmcoroner.schemas.ResumeCode;
 import io.slurmcoroner.schemas.Scope;
 import io.slurmcoroner.schemas.Status;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What to do about an open incident, from what the record itself says. */
@@ -67,6 +68,7 @@ public final class Advice {
                     "NodeName=" + node,
                     "State=DOWN",
                     "Reason=lost while job " + job.getId() + " was completing");
+            resumeIfAllowed();
             return;
         }
         if (has(Cause.epilog)) {
@@ -79,6 +81,7 @@ public final class Advice {
                     "-eH",
                     "-o",
                     "pid,stat,etime,wchan:32,comm");
+            resumeIfAllowed();
             return;
         }
         add(
@@ -103,22 +106,9 @@ public final class Advice {
         if (has(Cause.gpu)) {
             add(ActionKind.investigate, "Check the GPUs.", "ssh", node, "timeout", "30", "nvidia-smi");
         }
-        boolean mayResume = mayResume();
-        if (mayResume && incident.getKind() == IncidentKind.unkillable_step) {
-            resumeAfterHang(job);
-        }
+        resumeOrHold();
         if (incident.getStormId() == null && incident.getConfidence() != Confidence.suspected) {
-            // Without nextstate a drain stays through the reboot, also one that this record knows nothing of.
-            add(
-                    ActionKind.reboot,
-                    "If the process stays, only a reboot removes it. scontrol refuses one unless RebootProgram is set."
-                            + (incident.getKind() == IncidentKind.stuck_completing
-                                    ? " Slurm holds a reboot back while a job is COMPLETING: set the node DOWN first."
-                                    : ""),
-                    mayResume
-                            ? List.of("scontrol", "reboot", "ASAP", "nextstate=RESUME", node)
-                            : List.of("scontrol", "reboot", node),
-                    List.of());
+            reboot();
         }
         if (has(Cause.leftover_process)
                 && job != null
@@ -132,6 +122,24 @@ public final class Advice {
                     "passwd",
                     job.getUid().toString());
         }
+    }
+
+    private void reboot() {
+        boolean completing = incident.getKind() == IncidentKind.stuck_completing || isAgainst(ResumeCode.completing);
+        // A boot ends a COMPLETING, so that alone does not keep the node out afterwards.
+        boolean mayReturn = incident.getResume() != null
+                && incident.getResume().getAgainst().stream().allMatch(each -> each.getCode() == ResumeCode.completing);
+        // Without nextstate a drain stays through the reboot, also one that this record knows nothing of.
+        add(
+                ActionKind.reboot,
+                "If the process stays, only a reboot removes it. scontrol refuses one unless RebootProgram is set, and the node stays DOWN unless it boots within ResumeTimeout (60 s by default)."
+                        + (completing
+                                ? " Slurm holds a reboot back while a job is COMPLETING: set the node DOWN first."
+                                : " From Slurm 25.11.6 the job can stay COMPLETING, which holds a reboot back: then set the node DOWN first."),
+                mayReturn
+                        ? List.of("scontrol", "reboot", "ASAP", "nextstate=RESUME", node)
+                        : List.of("scontrol", "reboot", node),
+                List.of());
     }
 
     private void resumeAfterHang(@Nullable Job job) {
@@ -159,10 +167,17 @@ public final class Advice {
         ReasonClass reason = opened == ReasonClass.other && incident.getCurrent() != null
                 ? incident.getCurrent().getReasonClass()
                 : opened;
+        boolean timedOut = String.valueOf(incident.getOutage().getReason())
+                .toLowerCase(Locale.ROOT)
+                .contains("time");
         boolean gres = String.valueOf(incident.getOutage().getReason()).contains("gres");
         String look = switch (reason) {
             case prolog, epilog -> "Find out why the " + reason + " failed.";
-            case not_responding, resume_timeout -> "Check the node's power, its network and slurmd.";
+            case not_responding -> "Check the node's power, its network and slurmd.";
+            case resume_timeout ->
+                timedOut
+                        ? "Check the node's power, its network and slurmd."
+                        : "The node was never started: look at the quota, capacity or error that its reason names, and at ResumeProgram's log.";
             case unexpected_reboot -> "Find out why the node rebooted.";
             case registration ->
                 (gres
@@ -192,37 +207,31 @@ public final class Advice {
             case registration -> add(ActionKind.investigate, look, "ssh", node, "slurmd", gres ? "-G" : "-C");
             default -> add(ActionKind.investigate, look, "scontrol", "show", "node", node);
         }
-        if (mayResume()) {
-            resume(
-                    "Resume once the cause is fixed, and only if the reason is still this one.",
-                    "scontrol",
-                    "show",
-                    "node",
-                    node);
-        }
+        resumeOrHold();
     }
 
-    /** Whether a resume can be advised at all; where it cannot, says why. */
-    private boolean mayResume() {
-        Outage outage = incident.getOutage();
-        if (incident.getStormId() != null) {
+    /** Advises the resume where it is allowed, and else what to do about the weightiest thing against it. */
+    private void resumeOrHold() {
+        Resume resume = incident.getResume();
+        if (resumeIfAllowed()) {
+            return;
+        }
+        if (incident.getStormId() != null || isAgainst(ResumeCode.storm)) {
             add(
                     ActionKind.hold,
                     "Do not resume during the storm: until its cause is fixed, the next job fails the same way.");
-        } else if (incident.getPlanned() != null) {
+        } else if (incident.getPlanned() != null || isAgainst(ResumeCode.planned)) {
             add(ActionKind.hold, "Leave it to whoever planned the work.");
-        } else if (isHeldBy(Holder.ADMINISTRATOR)) {
+        } else if (isAgainst(ResumeCode.held)) {
             if (incident.getKind() != IncidentKind.node_outage) {
                 add(ActionKind.hold, "Do not resume: an administrator or a health check also took this node out.");
             }
-        } else if (outage != null
-                && outage.getOpen()
-                && outage.getReasonClass() != ReasonClass.kill_failed
-                && incident.getKind() != IncidentKind.node_outage) {
+        } else if (isAgainst(ResumeCode.cause) && incident.getKind() != IncidentKind.node_outage) {
             add(
                     ActionKind.hold,
-                    "Do not resume for this alone: the node is out for another fault, " + outage.getId() + ".");
-        } else if (isHeldBy(Holder.REBOOT)) {
+                    "Do not resume for this alone: the node is out for another fault, "
+                            + incident.getOutage().getId() + ".");
+        } else if (isAgainst(ResumeCode.reboot)) {
             add(
                     ActionKind.hold,
                     "Do not resume yet: a reboot was requested. Find out who asked for it, and whether it has happened.",
@@ -230,32 +239,48 @@ public final class Advice {
                     "show",
                     "node",
                     node);
-        } else if (isHeldBy(Holder.UNKNOWN) && !isRepeatOffender()) {
+        } else if (isRepeatOffender() || isAgainst(ResumeCode.repeat)) {
             add(
                     ActionKind.hold,
-                    "Do not resume yet: nothing shows that the node was in service right before this, and had no other reason since."
-                            + " Slurm keeps only one reason, so find out whether somebody else took it out.",
-                    "sacctmgr",
-                    "show",
-                    "event",
-                    "Nodes=" + node,
-                    "Start=now-90days",
-                    "format=TimeStart,TimeEnd,State,User,Reason%60");
-        } else if (isRepeatOffender()) {
-            HistoryWindow past = incident.getHistory().getLast28Days();
-            add(
-                    ActionKind.hold,
-                    "Keep it out for a hardware check: it had " + Text.count(past.getIncidents(), "other incident")
-                            + " in 28 days, and no single user explains them.",
+                    "Keep it out for a hardware check: this is at least its third fault in 28 days, and no single user explains them.",
                     "scontrol",
                     "update",
                     "NodeName=" + node,
                     "State=DRAIN",
                     "Reason=repeat offender");
-        } else {
-            return outage != null && outage.getOpen() && incident.getControllerEvidence();
+        } else if (isAgainst(ResumeCode.cause)) {
+            add(ActionKind.hold, "Mend the cause first. Put the node back only if its reason is then still this one.");
+        } else if (resume != null) {
+            hold(resume.getAgainst());
         }
-        return false;
+    }
+
+    private boolean resumeIfAllowed() {
+        boolean allowed = incident.getResume() != null && incident.getResume().getAllowed();
+        if (allowed) {
+            resumeAfterHang(incident.getJob());
+        }
+        return allowed;
+    }
+
+    private void hold(List<Objection> against) {
+        Objection first = against.stream()
+                .min(Comparator.comparing(each -> each.getCode() == ResumeCode.no_proof))
+                .orElseThrow();
+        if (first.getCode() != ResumeCode.no_proof) {
+            add(ActionKind.hold, "Do not resume yet. " + first.getText());
+            return;
+        }
+        // Accounting gets no event for a drain that was set while a job still ran, so only the log can show one.
+        add(
+                ActionKind.hold,
+                "Do not resume yet: nothing shows that the node was in service right before this, and had no other reason since."
+                        + " Slurm keeps only one reason, so look for an earlier one in the controller's logs; SlurmctldLogFile gives their place.",
+                "grep",
+                "-r",
+                "-F",
+                "update_node: node " + node + " ",
+                "/var/log/slurm");
     }
 
     private void storm() {
@@ -288,10 +313,9 @@ public final class Advice {
                 incident.getTrigger().getRequestedByUid().toString());
     }
 
-    private boolean isHeldBy(Holder holder) {
-        return incident.getOutage() != null
-                && incident.getOutage().getOpen()
-                && holder.inRecord() == incident.getHeldBy();
+    private boolean isAgainst(ResumeCode code) {
+        return incident.getResume() != null
+                && incident.getResume().getAgainst().stream().anyMatch(each -> each.getCode() == code);
     }
 
     private boolean isRepeatOffender() {

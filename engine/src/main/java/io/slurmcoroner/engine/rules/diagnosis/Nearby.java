@@ -10,8 +10,6 @@ import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Explanation;
-import io.slurmcoroner.schemas.Incident;
-import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.TimelineEntry;
 import java.time.Duration;
@@ -27,7 +25,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Gives an incident the errors that were logged beside it, and the causes that lines state outright. */
+/** Finds the errors that were logged beside an incident, and the causes that lines state outright. */
 public final class Nearby {
     /** How long before a failure a lapse of the node counts. */
     public static final long LAPSES = Duration.ofHours(1).toMillis();
@@ -36,37 +34,54 @@ public final class Nearby {
     private static final int MOST_LAPSES = 6;
     private static final int MOST_EXPLANATIONS = 4;
 
-    private final Incident incident;
+    /**
+     * @param cut whether there were more lines
+     * @param clause what the summary should add, if anything
+     */
+    public record Found(List<TimelineEntry> lines, boolean cut, List<Explanation> explanations, String clause) {}
+
+    private final List<TimelineEntry> timeline;
+    private final String failure;
     private final long failedAt;
     private final Catalogue catalogue;
-    private final String failure;
 
-    private Nearby(Incident incident, long failedAt, Catalogue catalogue) {
-        this.incident = incident;
+    private Nearby(List<TimelineEntry> timeline, String failure, long failedAt, Catalogue catalogue) {
+        this.timeline = timeline;
+        this.failure = failure;
         this.failedAt = failedAt;
         this.catalogue = catalogue;
-        failure = incident.getKind() == IncidentKind.node_outage
-                ? incident.getOutage().getReasonClass().name()
-                : LineMeaning.HANG;
     }
 
     /**
-     * Fills {@code nearby} and {@code explanations}.
-     *
+     * @param failure the class of the outage, or {@link LineMeaning#HANG}
      * @param onHost the sorted lines of the node's hosts around the failure, with the controller's errors that name it
      * @param ofNode the controller's sorted lines about the node before the failure
      */
-    public static void addTo(
-            Incident incident, long failedAt, List<Fact> onHost, List<Fact> ofNode, Catalogue catalogue) {
-        Nearby nearby = new Nearby(incident, failedAt, catalogue);
+    public static Found of(
+            List<TimelineEntry> timeline,
+            String failure,
+            long failedAt,
+            List<Fact> onHost,
+            List<Fact> ofNode,
+            Catalogue catalogue) {
+        Nearby nearby = new Nearby(timeline, failure, failedAt, catalogue);
         List<Fact> errors = nearby.errors(onHost);
-        nearby.list(errors, Evidence.all(ofNode, fact -> fact.is(Kind.NODES_NOT_RESPONDING) && nearby.isNew(fact)));
-        nearby.explain(errors, onHost);
+        List<Fact> lapses = Evidence.all(ofNode, fact -> fact.is(Kind.NODES_NOT_RESPONDING) && nearby.isNew(fact));
+        List<Fact> causes = nearby.causes(errors, onHost);
+        return new Found(
+                list(errors, lapses),
+                errors.size() > MOST_ERRORS || lapses.size() > MOST_LAPSES,
+                nearby.explain(causes),
+                causes.isEmpty()
+                        ? ""
+                        : nearby.when(causes.get(0))
+                                + asClause(requireNonNull(nearby.causeIn(causes.get(0)))
+                                        .text()));
     }
 
     private boolean isNew(Fact fact) {
         Instant at = fact.timed() ? Instant.ofEpochMilli(fact.at()) : null;
-        return incident.getTimeline().stream()
+        return timeline.stream()
                 .noneMatch(entry -> entry.getLine().equals(fact.line().text()) && Objects.equals(entry.getAt(), at));
     }
 
@@ -88,16 +103,13 @@ public final class Nearby {
                 .toList();
     }
 
-    private void list(List<Fact> errors, List<Fact> lapses) {
-        if (errors.size() > MOST_ERRORS || lapses.size() > MOST_LAPSES) {
-            incident.getTruncated().add("nearby");
-        }
-        incident.setNearby(Evidence.sorted(
+    private static List<TimelineEntry> list(List<Fact> errors, List<Fact> lapses) {
+        return Evidence.sorted(
                         errors.subList(0, Math.min(errors.size(), MOST_ERRORS)),
                         lapses.subList(Math.max(0, lapses.size() - MOST_LAPSES), lapses.size()))
                 .stream()
                 .map(ErrorLines::entry)
-                .toList());
+                .toList();
     }
 
     /** A known error explains only the kinds of failure that it can cause. */
@@ -109,20 +121,22 @@ public final class Nearby {
                 : null;
     }
 
-    private void explain(List<Fact> errors, List<Fact> onHost) {
-        Map<String, Explanation> found = new LinkedHashMap<>();
+    /** An exit explains nothing if slurmd has started again since. */
+    private List<Fact> causes(List<Fact> errors, List<Fact> onHost) {
         Fact started = Evidence.last(onHost, fact -> fact.is(Kind.SLURMD_STARTED) && fact.at() <= failedAt);
-        for (Fact error : errors) {
-            LineMeaning meaning = causeIn(error);
+        return Evidence.all(errors, error -> {
             boolean exited = ErrorLines.isFatal(error) || error.is(Kind.SLURMD_STOPPED);
-            if (meaning != null && !(exited && started != null && started.at() > error.at())) {
-                if (found.isEmpty()) {
-                    incident.setSummary(incident.getSummary() + when(error) + asClause(meaning.text()));
-                }
-                found.putIfAbsent(meaning.code(), meaning.of(ErrorLines.entry(error)));
-            }
+            return causeIn(error) != null && !(exited && started != null && started.at() > error.at());
+        });
+    }
+
+    private List<Explanation> explain(List<Fact> causes) {
+        Map<String, Explanation> found = new LinkedHashMap<>();
+        for (Fact error : causes) {
+            LineMeaning meaning = requireNonNull(causeIn(error));
+            found.putIfAbsent(meaning.code(), meaning.of(ErrorLines.entry(error)));
         }
-        for (TimelineEntry own : incident.getTimeline()) {
+        for (TimelineEntry own : timeline) {
             LineMeaning meaning = own.getSource().equals("job_output")
                     ? null
                     : catalogue.meaningOf(own.getLine(), own.getSource(), "");
@@ -131,8 +145,7 @@ public final class Nearby {
                 found.putIfAbsent(meaning.code(), meaning.of(own));
             }
         }
-        incident.setExplanations(
-                found.values().stream().limit(MOST_EXPLANATIONS).toList());
+        return found.values().stream().limit(MOST_EXPLANATIONS).toList();
     }
 
     /** The summary says only when it was logged, since nothing proves that one led to the other. */

@@ -78,12 +78,16 @@ public record Endings(
     private @Nullable Ending jobGone(NodeHang hang) {
         Fact since = hang.resends().isEmpty() ? hang.first() : lastResend(hang);
         Fact down = Evidence.first(
-                withWords(), fact -> fact.at() >= since.at() && NodeStates.goesDown(fact) && fact.canEnd(since));
+                withSnapshots(), fact -> fact.at() >= since.at() && NodeStates.goesDown(fact) && fact.canEnd(since));
+        Fact denial = hang.resends().isEmpty() ? null : snapshots.notCompletingAfter(since);
+        Fact released = Evidence.first(
+                Evidence.of(down, denial, hang.resends().isEmpty() ? null : snapshots.unlistedAfter(since)),
+                any -> true);
         Ending own = completed(hang);
-        return down != null && (own == null || down.at() < own.at()) ? new Ending.ByLine(down) : own;
+        return released != null && (own == null || released.at() < own.at()) ? new Ending.ByLine(released) : own;
     }
 
-    private List<Fact> withWords() {
+    private List<Fact> withSnapshots() {
         List<Fact> said = outages.all().stream()
                 .flatMap(outage -> outage.lines().stream())
                 .filter(fact -> fact.is(Kind.NODE_SNAPSHOT))

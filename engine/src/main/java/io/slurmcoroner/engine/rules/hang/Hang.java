@@ -1,6 +1,7 @@
 package io.slurmcoroner.engine.rules.hang;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
@@ -151,7 +152,18 @@ public record Hang(
     /** The earliest time that bears on it. */
     public long from(Rules rules) {
         long first = signs(rules).get(0).at();
+        first = Math.min(first, requireNonNullElse(completingSince(), first));
         return cause.line() == null ? first : Math.min(first, cause.line().at());
+    }
+
+    /** Where no line shows the kill, its time by the controller's figure for the clean-up. */
+    public @Nullable Long completingSince() {
+        Fact cleanup = Evidence.first(lines, Kind.COMPLETING_SLOW);
+        boolean killShown =
+                !sequences.isEmpty() || (cause.line() != null && !cause.line().is(Kind.JOB_REQUEUED));
+        return killShown || cleanup == null || !cleanup.timed()
+                ? null
+                : cleanup.at() - 1000 * requireNonNull(cleanup.message().number());
     }
 
     /** The same hang with its doubted verdicts taken as true. */

@@ -2,10 +2,13 @@ package io.slurmcoroner.engine.rules.hang;
 
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.outage.NodeOutage;
+import io.slurmcoroner.engine.rules.outage.Reason;
 import io.slurmcoroner.engine.rules.outage.SnapshotFacts;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
 import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.schemas.Confidence;
+import io.slurmcoroner.schemas.ReasonClass;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +78,36 @@ public record NodeHang(
         List<Fact> kills =
                 Evidence.sorted(stuck.stream().map(Sequence::firstKill).toList());
         return Evidence.earliest(kills.isEmpty() || !kills.get(kills.size() - 1).timed() ? signs : kills);
+    }
+
+    /** Whether the kill failure that opened its outage is its own. That is so for one hang of each such outage. */
+    public boolean openedItsOutage() {
+        Reason reason = outage == null ? null : outage.reason();
+        return reason != null
+                && reason.reasonClass() == ReasonClass.kill_failed
+                && failures.stream().anyMatch(failure -> failure.compareTo(reason.line()) == 0);
+    }
+
+    /** The line that shows its job out of COMPLETING, with no resend after it. */
+    public @Nullable Fact cleanup() {
+        if (hang == null) {
+            return null;
+        }
+        long since = resends().isEmpty()
+                ? Long.MIN_VALUE
+                : resends().get(resends().size() - 1).at();
+        Fact line = Evidence.first(
+                hang.lines(),
+                fact -> (fact.is(Kind.COMPLETING_SLOW) || fact.is(Kind.JOB_REQUEUED)) && fact.at() >= since);
+        return line != null ? line : hang.nextStart();
+    }
+
+    /** The line at which it ended, if one is known. A snapshot or a start shows only by when it was over. */
+    public @Nullable Fact endedBy() {
+        if (ending instanceof Ending.ByLine by && !by.line().is(Kind.NODE_SNAPSHOT)) {
+            return by.line();
+        }
+        return ending != null && isUnkillable() && outage != null ? outage.endedBy() : null;
     }
 
     public Fact lastSign() {

@@ -93,7 +93,7 @@ public record Latest(
             return text != null;
         }
         if (!hasBaseOf(snapshot)) {
-            // A line often snapshots a fault otherwise than its reason does.
+            // A line often words a fault otherwise than its reason does.
             boolean sameEvent = reasonAt != null && since != null && Math.abs(reasonAt - since) <= rules.neighbour();
             return !sameEvent || reasonClass() == ReasonClass.kill_failed || ReasonText.isKillFailure(text);
         }

@@ -33,6 +33,7 @@ public record NodeOutage(
      * @param newsAt null while it is old news
      * @param faultSince when its reason first had a fault's class
      * @param doubtedReturn a return from a reboot, which may or may not have lifted an older drain
+     * @param lastContact the last line that tells whether the controller can reach the node
      */
     public record Course(
             Latest latest,
@@ -42,7 +43,8 @@ public record NodeOutage(
             @Nullable Long faultSince,
             @Nullable Fact rebootRequest,
             @Nullable Fact doubtedReturn,
-            List<RebootWait> reboots) {}
+            List<RebootWait> reboots,
+            @Nullable Fact lastContact) {}
 
     NodeOutage heldBy(Holder other) {
         return new NodeOutage(id, state, opener, reason, lines, returnLine, provenBack, other, course);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.engine.rules.snapshot.Listings;
 import io.slurmcoroner.engine.rules.snapshot.Said;
 import io.slurmcoroner.engine.rules.snapshot.SnapshotHistory;
 import io.slurmcoroner.input.facts.Fact;
@@ -15,18 +16,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A snapshot of one node, and where it stands among the controller's lines. */
 public final class NodeSnapshots {
+    /** A snapshot this long before a line may already show what the line tells of. */
+    public static final long SAME_EVENT = 4000;
+
     private final SnapshotHistory history;
+    private final Listings listings;
     private final long firstPoll;
     private final Closes closes;
     private final Rules rules;
 
     /** The time of the cluster's first snapshot tells what is old news. */
-    public NodeSnapshots(SnapshotHistory history, long firstPoll, Closes closes, Rules rules) {
+    public NodeSnapshots(SnapshotHistory history, Listings listings, long firstPoll, Closes closes, Rules rules) {
+        this.listings = listings;
         this.history = history;
         this.firstPoll = firstPoll;
         this.closes = closes;
@@ -115,7 +122,7 @@ public final class NodeSnapshots {
         return same ? next.at() : null;
     }
 
-    /** The last word before this time. */
+    /** The last snapshot before this time. */
     @Nullable
     Fact before(long time) {
         Said said = history.before(time);
@@ -124,13 +131,56 @@ public final class NodeSnapshots {
 
     /** The first snapshot after this time that has the node in service. */
     public @Nullable Fact inServiceAfter(long time) {
+        Said said = first(time, Long.MAX_VALUE, snapshot -> !snapshot.isOut());
+        return said == null ? null : factOf(said, said.at());
+    }
+
+    /** The first whole poll after a line that does not list the node: it was deleted, is FUTURE, or never existed. */
+    public @Nullable Fact unlistedAfter(Fact line) {
+        Long at = line.timed() ? listings.firstWithoutNodeAfter(line.at() + rules.neighbour()) : null;
+        return at == null
+                ? null
+                : SnapshotFacts.unlisted(String.valueOf(line.message().nodes()), at);
+    }
+
+    /** The first snapshot after a line that has no job COMPLETING on the node. Pollers before whole polls did not say. */
+    public @Nullable Fact notCompletingAfter(Fact line) {
+        Long poll = line.timed() ? listings.firstPollAfter(line.at() + rules.neighbour()) : null;
+        Said said = poll == null ? null : first(poll - 1, Long.MAX_VALUE, NodeSnapshot::rulesOutCompleting);
+        return said == null ? null : factOf(said, said.at());
+    }
+
+    /** Whether a snapshot from one time to another passes the test. */
+    public boolean show(long from, long until, Predicate<NodeSnapshot> test) {
+        return first(from - rules.neighbour(), until, test) != null;
+    }
+
+    private @Nullable Said first(long after, long until, Predicate<NodeSnapshot> test) {
         return Stream.concat(
-                        Stream.ofNullable(history.after(time)),
-                        history.changes().stream().filter(said -> said.at() > time))
-                .filter(said -> said.node() != null && !said.node().isOut())
+                        Stream.ofNullable(history.after(after)),
+                        history.changes().stream().filter(said -> said.at() > after))
+                .filter(said -> said.at() <= until && said.node() != null && test.test(said.node()))
                 .findFirst()
-                .map(said -> factOf(said, said.at()))
                 .orElse(null);
+    }
+
+    /** The latest snapshot, if it is later than this time. */
+    public @Nullable NodeSnapshot latestAfter(long time) {
+        return history.after(time + rules.neighbour()) == null
+                ? null
+                : requireNonNull(history.before(Long.MAX_VALUE)).node();
+    }
+
+    /** Whether a line is dated after its arrival, and Slurm has denied it since. Else it could outrank Slurm for years. */
+    public boolean deny(Fact line) {
+        if (!line.line().isAhead()) {
+            return false;
+        }
+        long arrived = line.at() - 60_000L * line.line().minutesAhead();
+        Said next = history.after(arrived);
+        Long unlisted = listings.firstWithoutNodeAfter(arrived);
+        NodeSnapshot said = next == null || next.at() >= line.at() ? null : next.node();
+        return said != null ? !said.isOut() && !said.completing() : unlisted != null && unlisted < line.at();
     }
 
     /** Whether a kill failed by a snapshot. Only all the lines tell whether that is one more failure. */

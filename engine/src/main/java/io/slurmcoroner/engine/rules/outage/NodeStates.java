@@ -27,7 +27,7 @@ public final class NodeStates {
                 || fact.is(Kind.NODE_UNEXPECTED_REBOOT);
     }
 
-    static @Nullable OutageState takenOut(Fact fact) {
+    public static @Nullable OutageState takenOut(Fact fact) {
         return switch (fact.kind()) {
             case NODE_REASON_SET, BATCH_NODE_ERROR -> fact.isKillFailure() ? OutageState.drain : null;
             // A second wording of this line only reports the error, and is logged beside the one that drains.
@@ -40,10 +40,12 @@ public final class NodeStates {
             case NODES_DOWN_NOT_RESPONDING, NODE_UNEXPECTED_REBOOT, NODE_RESUME_TIMEOUT, NODES_DOWN_AT_START ->
                 OutageState.down;
             case NODE_SNAPSHOT -> {
-                Details.NodeState snapshot = Objects.requireNonNull(SnapshotFacts.stateOf(fact));
-                yield snapshot.down()
-                        ? OutageState.down
-                        : snapshot.fail() ? OutageState.fail : snapshot.drain() ? OutageState.drain : null;
+                Details.NodeState snapshot = SnapshotFacts.stateOf(fact);
+                yield snapshot == null
+                        ? null
+                        : snapshot.down()
+                                ? OutageState.down
+                                : snapshot.fail() ? OutageState.fail : snapshot.drain() ? OutageState.drain : null;
             }
             case NODE_STATE_SET ->
                 switch (baseState(fact)) {
@@ -57,8 +59,9 @@ public final class NodeStates {
     }
 
     /** Whether the line takes the node out, gives it a reason or puts it back. */
-    static boolean changesState(Fact fact) {
-        return (takenOut(fact) != null && !needsReason(fact))
+    public static boolean changesState(Fact fact) {
+        return isRemoval(fact)
+                || (takenOut(fact) != null && !needsReason(fact))
                 || isResume(fact)
                 || fact.is(Kind.NODE_RETURNED)
                 || fact.is(Kind.NODE_REASON_SET);
@@ -69,6 +72,12 @@ public final class NodeStates {
         return fact.is(Kind.NODE_STATE_SET)
                 && (baseState(fact).equals("REBOOT")
                         || state(fact).chars().anyMatch(c -> POWER_SUFFIXES.indexOf(c) >= 0));
+    }
+
+    /** Whether the node is no part of the cluster from then on. */
+    public static boolean isRemoval(Fact fact) {
+        return SnapshotFacts.isUnlisted(fact)
+                || (fact.is(Kind.NODE_STATE_SET) && baseState(fact).equals("FUTURE"));
     }
 
     static boolean isResume(Fact fact) {

@@ -36,6 +36,7 @@ final class OpenOutage {
     private @Nullable Long newsAt;
     private @Nullable Long faultSince;
     private @Nullable Fact doubtedReturn;
+    private @Nullable Fact lastContact;
 
     /** A reboot that was asked for before makes the whole outage wait for it. */
     OpenOutage(OutageState state, Fact opener, @Nullable Reason reason, boolean rebootPending, Rules rules) {
@@ -71,6 +72,7 @@ final class OpenOutage {
         newsAt = course.newsAt();
         faultSince = course.faultSince();
         doubtedReturn = course.doubtedReturn();
+        lastContact = course.lastContact();
     }
 
     Fact lastOut() {
@@ -81,6 +83,10 @@ final class OpenOutage {
         return reason == null ? ReasonClass.other : reason.reasonClass();
     }
 
+    boolean isResumeTimeout() {
+        return reasonClass() == ReasonClass.resume_timeout || latest.reasonClass() == ReasonClass.resume_timeout;
+    }
+
     void add(Fact line) {
         int place = -Collections.binarySearch(lines, line) - 1;
         if (place >= 0) {
@@ -88,6 +94,15 @@ final class OpenOutage {
             if (lines.size() > 2 * LINES_AT_EACH_END) {
                 lines.remove(LINES_AT_EACH_END);
             }
+        }
+    }
+
+    void noteContact(Fact line) {
+        if (line.is(Kind.NODES_NOT_RESPONDING)
+                || line.is(Kind.NODE_RESPONDING)
+                || line.is(Kind.NODE_RETURNED)
+                || line.is(Kind.NODE_REGISTRATION_INVALID)) {
+            lastContact = line;
         }
     }
 
@@ -148,7 +163,7 @@ final class OpenOutage {
         return newReason;
     }
 
-    /** A snapshot does not tell a script from Slurm, so only the classes that Slurm never sets show one. */
+    /** A snapshot does not show whether Slurm or a script set a reason, so only a class that Slurm never sets is a hold. */
     private void holdFor(String text) {
         ReasonClass now = latest.reasonClass();
         if (ReasonText.isOfReboot(text)) {
@@ -229,6 +244,14 @@ final class OpenOutage {
                 start,
                 holder,
                 new NodeOutage.Course(
-                        latest, lastOut, drainedAt, newsAt, faultSince, request, doubtedReturn, List.copyOf(reboots)));
+                        latest,
+                        lastOut,
+                        drainedAt,
+                        newsAt,
+                        faultSince,
+                        request,
+                        doubtedReturn,
+                        List.copyOf(reboots),
+                        lastContact));
     }
 }

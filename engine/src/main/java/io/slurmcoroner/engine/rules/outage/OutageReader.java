@@ -67,7 +67,7 @@ final class OutageReader {
                     && lines.get(i - 1).at() < stretch.pauseAt()) {
                 checkpoint = new Outages.Checkpoint(stretch.pauseAt(), open.toOutage("", null, null, rebootRequest));
             }
-            closeIfJobStartedBefore(fact.at());
+            closeIfOverBefore(fact.at());
             Details.NodeState snapshot = SnapshotFacts.stateOf(fact);
             if (snapshot != null) {
                 readSnapshot(fact, snapshot);
@@ -77,7 +77,7 @@ final class OutageReader {
                 close(fact, null);
             }
         }
-        closeIfJobStartedBefore(Long.MAX_VALUE);
+        closeIfOverBefore(Long.MAX_VALUE);
         boolean goesOn = open != null
                 && checkpoint != null
                 && open.opener.equals(checkpoint.outage().opener());
@@ -112,8 +112,11 @@ final class OutageReader {
             takeOut(index, state);
         }
         if (open != null) {
+            open.noteContact(fact);
             // The reminders that a lost node is still lost are no evidence.
-            if (!fact.is(Kind.NODES_NOT_RESPONDING) && !fact.is(Kind.NODES_DOWN_AT_START)) {
+            if (!fact.is(Kind.NODES_NOT_RESPONDING)
+                    && !fact.is(Kind.NODE_RESPONDING)
+                    && !fact.is(Kind.NODES_DOWN_AT_START)) {
                 open.add(fact);
             }
             Reason reason = state != null || fact.is(Kind.NODE_REASON_SET) ? Reason.of(fact, rules) : null;
@@ -176,6 +179,9 @@ final class OutageReader {
     }
 
     private boolean isReturn(Fact fact) {
+        if (NodeStates.isRemoval(fact)) {
+            return open == null || (fact.canEnd(open.lastOut()) && snapshots.outThrough(fact.at()) == null);
+        }
         boolean returned = fact.is(Kind.NODE_RETURNED);
         if (open == null || !(returned || NodeStates.isResume(fact))) {
             return returned || NodeStates.isResume(fact);
@@ -212,6 +218,15 @@ final class OutageReader {
             to++;
         }
         return Evidence.all(lines.subList(from, to), fact -> !fact.is(Kind.NODE_SNAPSHOT));
+    }
+
+    private void closeIfOverBefore(long time) {
+        // Slurm can hide a node that is powered down.
+        Fact gone = open == null || open.isResumeTimeout() ? null : snapshots.unlistedAfter(open.lastOut());
+        closeIfJobStartedBefore(gone == null ? time : Math.min(time, gone.at()));
+        if (gone != null && gone.at() < time) {
+            close(gone, null);
+        }
     }
 
     private void closeIfJobStartedBefore(long time) {

@@ -3,41 +3,77 @@ package io.slurmcoroner.engine.rules.outage;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.input.facts.ReasonText;
 import io.slurmcoroner.schemas.ReasonClass;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The family of a node's reason, by its text. */
+/**
+ * The family of a node's reason, by its text. Only Slurm's own wordings and a tool's prefix have a fault's class: any
+ * other text around one of those words is a person's, as "prolog rewrite test, keep drained" is, and pages nobody.
+ */
 public final class ReasonClasses {
-    // Each is anchored or names a tool, so that an administrator's "replace GPU, see epilog ticket" pages nobody.
-    private static final List<Rules.ReasonPattern> KNOWN = List.of(
-            known(
+    /** sinfo -R keeps 20 characters, of which the last may be a space. */
+    private static final int CUT = 19;
+
+    private static final Map<ReasonClass, List<String>> SLURMS_OWN = new EnumMap<>(Map.of(
+            ReasonClass.prolog, List.of("Prolog error", "Prolog failure", "Prolog/Epilog failure"),
+            ReasonClass.epilog, List.of("Epilog error", "Epilog failure", "switch_g_job_postfini failed"),
+            ReasonClass.not_responding,
+                    List.of("Not responding", "Node not responding", "No response", "NO NETWORK ADDRESS FOUND"),
+            ReasonClass.unexpected_reboot, List.of("Node unexpectedly rebooted", "Node silently failed and came back"),
+            ReasonClass.registration,
+                    List.of(
+                            "Bad core count",
+                            "CoreSpec differ",
+                            "Could not unpack gres data",
+                            "Node configuration differs from hardware",
+                            "Invalid KNL modes",
+                            "Too few switch adapters"),
+            ReasonClass.launch_failure,
+                    List.of(
+                            "batch job complete failure",
+                            "Duplicate jobid",
+                            "SlurmdSpoolDir is full",
+                            "Job env setup error"),
+            ReasonClass.resume_timeout, List.of("ResumeTimeout reached", "Node mode change failure"),
+            ReasonClass.health_check, List.of("Cannot collect energy data.", "Scheduler health check failed")));
+
+    private static final String FAILED = "(?:[ _-]?(?:check )?(?:fail(?:ed|ure)?|error|timeout|timed out))?";
+
+    private static final List<Rules.ReasonPattern> BEGINNINGS = List.of(
+            prefix(
                     ReasonClass.health_check,
-                    "^\\W{0,2}(NHC|HC|nodehealth|aznhc|healthagent)\\b|^health[_:-]|health[ _-]?(check|test|monitor)"),
-            known(ReasonClass.prolog, "^\\W{0,2}(slurm[ _-]?|task[ _-]?)?prolog(\\b|_|slurmctld)"),
-            known(ReasonClass.epilog, "^\\W{0,2}(slurm[ _-]?|task[ _-]?)?epilog(\\b|_|slurmctld)"),
-            known(ReasonClass.not_responding, "^(node )?not respond|^no response"),
-            known(ReasonClass.unexpected_reboot, "^node (unexpectedly re|silently failed)"),
+                    "(?:NHC|HC|nodehealth|aznhc|healthagent|(?:[\\w.-]+|node )?health[ _-]?(?:check|test|monitor)[\\w.-]*)"
+                            + FAILED),
+            prefix(ReasonClass.health_check, "health(?:[_-][\\w.-]+)?"),
+            prefix(ReasonClass.prolog, "(?:slurm[ _-]?|task[ _-]?)?prolog(?:slurmctld|[_.][\\w.-]+)?" + FAILED),
+            prefix(ReasonClass.epilog, "(?:slurm[ _-]?|task[ _-]?)?epilog(?:slurmctld|[_.][\\w.-]+)?" + FAILED),
+            prefix(
+                    ReasonClass.health_check,
+                    "(?:dcgmi?(?: diag| health)?|xid(?: \\d+)?|nvidia-smi|gpud|nvsentinel)" + FAILED),
+            // Slurm adds figures to these, and joins several with commas.
             known(
                     ReasonClass.registration,
-                    "^low (real_?memory|socket|core|thread|cpu|tmp_?disk)|^gres/\\S+ (count|GRES|autodet)|^gres/\\S+$"
-                            + "|^(invalid|bad) (node )?(registration|gres)|^node configuration differs|^socket\\*core"),
-            known(
-                    ReasonClass.launch_failure,
-                    "^batch job complete f|^duplicate jobid|^job credential|^SlurmdSpoolDir is f|^slurmd error"
-                            + "|^slurm_?stepd? (fail|err)|^could not launch job|^cannot (connect|fork).{0,20}stepd"),
+                    "^low (?:real_?memory|socket\\*core\\S*(?: c\\w*)?|cpus|tmp_?disk)\\s*(?:$|\\(|, (?:low |gres/))"
+                            + "|^gres/\\S+(?:$| (?:c|co|cou|coun|G|GR|GRE)$| (?:count|GRES|autodet))|^Failed to set node f"),
+            // What the scripts of clouds write.
             known(
                     ReasonClass.resume_timeout,
-                    "^ResumeTimeout|^resume ?(program |script )?(fail|error|time)|^GCP Error|^\\(Code:\\w+\\)"
-                            + "|^failure when resuming|^insufficient ?(instance|host)? ?capacity|^cyclecloud_node_failure"
-                            + "|^failed to (start|launch|create|provision|resume|power (up|on))\\b"
-                            + "|^(instance|vm|node) (creation|launch|provisioning|bootstrap) (fail|error|time)"
-                            + "|^temporarily disabling node due to insuff|ZONE_RESOURCE_POOL_EXHAUSTED|QUOTA_EXCEEDED"),
-            known(
-                    ReasonClass.health_check,
-                    "^\\W{0,2}(dcgmi?|xid|nvidia-smi|gpud|nvsentinel)\\b.{0,40}(fail|error|:|\\d)"));
+                    "^GCP Error|^\\(Code:\\w+|^failure when resuming|^insufficient ?(?:instance|host)? ?capacity\\s*(?:$|:)|^cyclecloud_node_failure"
+                            + "|^temporarily disabling node due to insuff|^(?:ZONE_RESOURCE_POOL_EXHAUSTED|QUOTA_EXCEEDED)"),
+            prefix(
+                    ReasonClass.resume_timeout,
+                    "resume ?(?:program |script )?(?:failed|failure|error|timeout)|failed to (?:start|launch|create|provision|resume|power (?:up|on))(?: (?:node|instance|vm))?"
+                            + "|(?:instance|vm|node) (?:creation|launch|provisioning|bootstrap) (?:failed|failure|error|timeout)"));
 
     private ReasonClasses() {}
+
+    /** A tool's name is all of the text, or a mark sets it off from the rest. */
+    private static Rules.ReasonPattern prefix(ReasonClass reasonClass, String name) {
+        return known(reasonClass, "^\\W{0,2}(?:" + name + ")\\s*(?:$|[:\\])])");
+    }
 
     private static Rules.ReasonPattern known(ReasonClass reasonClass, String pattern) {
         return new Rules.ReasonPattern(reasonClass, Pattern.compile(pattern, Pattern.CASE_INSENSITIVE));
@@ -50,7 +86,8 @@ public final class ReasonClasses {
         return firstFound(rules.reasonPatterns(), text)
                 .or(() -> ReasonText.saysRebootTimedOut(text)
                         ? Optional.of(ReasonClass.not_responding)
-                        : firstFound(KNOWN, ReasonText.base(text)))
+                        : slurmsOwn(ReasonText.base(text)))
+                .or(() -> firstFound(BEGINNINGS, ReasonText.base(text)))
                 .orElse(ReasonClass.other);
     }
 
@@ -59,5 +96,14 @@ public final class ReasonClasses {
                 .filter(each -> each.pattern().matcher(text).find())
                 .findFirst()
                 .map(Rules.ReasonPattern::reasonClass);
+    }
+
+    private static Optional<ReasonClass> slurmsOwn(String text) {
+        return SLURMS_OWN.entrySet().stream()
+                .filter(own -> own.getValue().stream()
+                        .anyMatch(wording ->
+                                wording.equalsIgnoreCase(text) || (text.length() >= CUT && wording.startsWith(text))))
+                .map(Map.Entry::getKey)
+                .findFirst();
     }
 }

@@ -13,6 +13,9 @@ public final class ResumeProof {
     // With no log between two snapshots, another reason may have come and gone.
     private static final long LONGEST_GAP_OF_SNAPSHOTS = Duration.ofMinutes(15).toMillis();
 
+    /** A line can be forged, so a snapshot that is this near to the fault must show the node in service. */
+    private static final long NEAR_SNAPSHOT = Duration.ofMinutes(5).toMillis();
+
     /** A node's past, however far back it is known. What these find is kept as evidence. */
     public interface Past {
         Starts.@Nullable Start lastStartBy(long time);
@@ -29,8 +32,19 @@ public final class ResumeProof {
         if (!outage.isOpen() || outage.holder() == Holder.ADMINISTRATOR) {
             return outage;
         }
-        Holder holder = holderBefore(outage.lines().get(0), snapshots, past);
+        Fact first = outage.lines().get(0);
+        Holder holder = holderBefore(first, snapshots, past);
+        holder = holder == null && wasOutJustBefore(first, snapshots) ? Holder.UNKNOWN : holder;
         return holder == null ? outage : outage.heldBy(Holder.stronger(outage.holder(), holder));
+    }
+
+    private static boolean wasOutJustBefore(Fact first, NodeSnapshots snapshots) {
+        Fact said = snapshots.before(first.at());
+        // A poll is dated by its start, so the one that shows this very drain can be a moment older than its line.
+        if (said != null && said.isKillFailure() && first.at() - said.at() <= NodeSnapshots.SAME_EVENT) {
+            said = snapshots.before(said.at());
+        }
+        return said != null && first.at() - said.at() <= NEAR_SNAPSHOT && NodeStates.takenOut(said) != null;
     }
 
     private static @Nullable Holder holderBefore(Fact first, NodeSnapshots snapshots, Past past) {

@@ -53,7 +53,18 @@ public final class SnapshotFacts {
                                 firstPoll)));
     }
 
-    /** Null for a line. */
+    /** A whole poll that does not list the node. It is not out, since it is no longer there. */
+    static Fact unlisted(String node, long at) {
+        return new Fact(
+                new Line(at, Timing.EXACT, Source.SCONTROL, "", 0, 0, "Slurm does not list " + node, false, 0),
+                new Message(Kind.NODE_SNAPSHOT, null, null, node, null, null, null, null, null, null));
+    }
+
+    public static boolean isUnlisted(Fact fact) {
+        return fact.is(Kind.NODE_SNAPSHOT) && stateOf(fact) == null;
+    }
+
+    /** Null for a line, and for a poll that does not list the node. */
     public static Details.@Nullable NodeState stateOf(Fact fact) {
         return fact.message().details() instanceof Details.NodeState snapshot ? snapshot : null;
     }

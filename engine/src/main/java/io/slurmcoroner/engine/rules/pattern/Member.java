@@ -25,7 +25,9 @@ public record Member(
         @Nullable JobRun job,
         List<Shared> hints,
         Fact first,
-        @Nullable String planned) {
+        @Nullable String planned,
+        boolean confirmed,
+        @Nullable String soleWitness) {
 
     /** A hint that other members may share. */
     public record Shared(

@@ -58,6 +58,20 @@ public record Storm(String id, @Nullable ReasonClass reasonClass, List<Member> m
         return oneFamily || oneUid ? Scope.one_user : Scope.shared;
     }
 
+    public long confirmedNodes() {
+        return members.stream()
+                .filter(Member::confirmed)
+                .map(Member::node)
+                .distinct()
+                .count();
+    }
+
+    /** The witness of its members, if all have the same one. */
+    public @Nullable String soleWitness() {
+        String first = members.get(0).soleWitness();
+        return members.stream().allMatch(member -> Objects.equals(member.soleWitness(), first)) ? first : null;
+    }
+
     public boolean hasControllerEvidence() {
         return members.stream().anyMatch(Member::controllerEvidence);
     }

@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * @param changesAt the cluster's time at which this would read differently with no new evidence
  */
 public record Plan(
-        @Nullable Window now, List<Window> times, @Nullable Long faultAt, long changesAt) {
+        @Nullable Window now, List<Part> times, @Nullable Long faultAt, long changesAt) {
+    /** The part of a window that lies within the outage. Its times are exact, so that no unplanned rest is left. */
+    public record Part(Window window, long from, long until) {}
+
     /** The windows are the node's reservations and silences; the clock is the time of the cluster's latest evidence. */
     public static Plan of(NodeOutage outage, List<Window> ofNode, long clock, Rules rules) {
         long start = outage.opener().at();
@@ -36,14 +39,16 @@ public record Plan(
 
         Long faultAt = outage.opener().timed() ? outage.course().newsAt() : null;
         long changesAt = Long.MAX_VALUE;
-        List<Window> times = new ArrayList<>();
+        List<Part> times = new ArrayList<>();
         for (Window window : all) {
             if (faultAt != null && window.covers(faultAt)) {
                 faultAt = window.until() <= last ? window.until() : null;
             }
             if (window.from() <= last) {
-                times.add(new Window(
-                        window.why(), Math.max(window.from(), start), Math.min(window.until(), end), window.name()));
+                times.add(new Part(
+                        window,
+                        Math.max(window.from(), start),
+                        !outage.isOpen() && window.covers(last) ? end : Math.min(window.until(), end)));
             }
             long next = window.from() > last ? window.from() : window.until();
             changesAt = outage.isOpen() && next > last ? Math.min(changesAt, next) : changesAt;

@@ -32,7 +32,7 @@ public record Window(
         return time - Math.floorMod(time, 1000);
     }
 
-    boolean covers(long time) {
+    public boolean covers(long time) {
         return from <= time && time < until;
     }
 }

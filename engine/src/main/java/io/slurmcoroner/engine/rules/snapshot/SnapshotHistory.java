@@ -50,7 +50,7 @@ public final class SnapshotHistory {
                 : next;
     }
 
-    /** The last word earlier than this time. */
+    /** The last snapshot earlier than this time. */
     public @Nullable Said before(long time) {
         long limit = time;
         for (Said said : changes.headMap(time, false).descendingMap().values()) {

@@ -13,11 +13,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param guessed whether the output says only that the node is out, and not how
  */
-record NodeFlags(boolean down, boolean drain, boolean fail, boolean rebooting, boolean guessed) {
+record NodeFlags(
+        boolean down,
+        boolean drain,
+        boolean fail,
+        boolean rebooting,
+        boolean guessed,
+        boolean completing,
+        boolean draining,
+        boolean unreachable) {
     private static final String SUFFIXES = "*$@^~#%!-";
     private static final Set<String> DRAIN =
             Set.of("DRAIN", "DRAINED", "DRAINING", "DRNG", "INVAL", "INVALID", "INVALID_REG");
     private static final Set<String> FAIL = Set.of("FAIL", "FAILING", "FAILG");
+    private static final Set<String> STILL_BUSY = Set.of("DRAINING", "DRNG", "FAILING", "FAILG");
     private static final Set<String> REBOOT = Set.of("REBOOT", "BOOT", "REBOOT_REQUESTED", "REBOOT_ISSUED");
     private static final Set<String> OTHER_BASES =
             Set.of(("DOWN IDLE MIXED MIX ALLOCATED ALLOC COMPLETING COMP UNKNOWN UNK"
@@ -39,6 +48,9 @@ record NodeFlags(boolean down, boolean drain, boolean fail, boolean rebooting, b
         boolean drain = false;
         boolean fail = false;
         boolean rebooting = false;
+        boolean completing = false;
+        boolean draining = false;
+        boolean unreachable = false;
         for (int i = 0; i < parts.length; i++) {
             int end = parts[i].length();
             while (end > 0 && SUFFIXES.indexOf(parts[i].charAt(end - 1)) >= 0) {
@@ -57,15 +69,18 @@ record NodeFlags(boolean down, boolean drain, boolean fail, boolean rebooting, b
             down |= snapshot.equals("DOWN") || suffix.contains("^");
             drain |= DRAIN.contains(snapshot);
             fail |= FAIL.contains(snapshot);
+            completing |= snapshot.equals("COMPLETING") || snapshot.equals("COMP");
+            draining |= STILL_BUSY.contains(snapshot);
+            unreachable |= snapshot.startsWith("INVAL") || snapshot.equals("NOT_RESPONDING") || suffix.contains("*");
             rebooting |= REBOOT.contains(snapshot) || suffix.contains("@") || suffix.contains("^");
         }
-        return new NodeFlags(down, drain, fail, rebooting, false);
+        return new NodeFlags(down, drain, fail, rebooting, false, completing, draining, unreachable);
     }
 
     /** For output that shows why a node is out, and no state. */
     static NodeFlags guessedFrom(String reason) {
         boolean down = SETS_DOWN.matcher(reason).find();
-        return new NodeFlags(down, !down, false, reason.endsWith("reboot issued"), true);
+        return new NodeFlags(down, !down, false, reason.endsWith("reboot issued"), true, false, false, false);
     }
 
     /** The GPUs in a list such as {@code gpu:a100:4(S:0-1),mps:400}. */
@@ -84,7 +99,7 @@ record NodeFlags(boolean down, boolean drain, boolean fail, boolean rebooting, b
     /** A node in service keeps no reason. */
     NodeSnapshot snapshot(String nodes, ShownReason reason, @Nullable Integer gpus) {
         if (!isOut()) {
-            return NodeSnapshot.inService(nodes, rebooting, gpus);
+            return NodeSnapshot.inService(nodes, rebooting, gpus).flagged(completing, false, false);
         }
         String text = bounded(reason.text(), PollJson.MAX_REASON);
         boolean cut = text != null && (reason.cut() || text.length() >= PollJson.MAX_REASON - 1);
@@ -99,7 +114,10 @@ record NodeFlags(boolean down, boolean drain, boolean fail, boolean rebooting, b
                 reason.at(),
                 cut,
                 gpus,
-                guessed);
+                guessed,
+                completing,
+                draining,
+                unreachable);
     }
 
     private static @Nullable String bounded(@Nullable String text, int most) {

@@ -134,7 +134,10 @@ final class SnapshotBuilder {
                             && (before.reasonCut() || before.reason() == null)
                             && (now.reasonCut() || now.reason() == null),
                     gpus,
-                    state.stateGuessed());
+                    state.stateGuessed(),
+                    state.completing(),
+                    state.draining(),
+                    state.unreachable());
         }
         Long since = before.reasonAt();
         if (since != null && since < at) {

@@ -1,0 +1,47 @@
+package io.slurmcoroner.engine.publish;
+
+import io.slurmcoroner.engine.explain.LineMeaning;
+import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.engine.rules.diagnosis.Nearby;
+import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.notes.OperatorNote;
+import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.IncidentKind;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of a hang or an outage beside its own lines.
+ *
+ * @param failedAt when the failure began
+ * @param onHost the sorted lines of the node's hosts around the failure, with the controller's errors that name it
+ * @param ofNode the controller's sorted lines about the node before the failure
+ * @param firstHeard the wall-clock time at which the cluster was first heard
+ */
+public record Surroundings(
+        long failedAt,
+        List<Fact> onHost,
+        List<Fact> ofNode,
+        List<OperatorNote> notes,
+        @Nullable Integer gpus,
+        boolean confirmedBySlurm,
+        long firstHeard) {
+    public static final Surroundings NONE = new Surroundings(0, List.of(), List.of(), List.of(), null, false, 0);
+
+    /** The incident must have its summary and its timeline by now. */
+    void addTo(Incident incident, Rules rules) {
+        String failure = incident.getKind() == IncidentKind.node_outage
+                ? incident.getOutage().getReasonClass().name()
+                : LineMeaning.HANG;
+        Nearby.Found nearby = Nearby.of(incident.getTimeline(), failure, failedAt, onHost, ofNode, rules.catalogue());
+        incident.setNearby(nearby.lines());
+        if (nearby.cut()) {
+            incident.getTruncated().add("nearby");
+        }
+        incident.setExplanations(nearby.explanations());
+        incident.setSummary(incident.getSummary() + nearby.clause());
+        incident.setGpus(gpus);
+        incident.setConfirmedBySlurm(confirmedBySlurm);
+        NoteRecords.add(incident, notes);
+    }
+}
