@@ -10,7 +10,6 @@ import io.slurmcoroner.cli.notes.IncidentNoteCommand;
 import io.slurmcoroner.cli.notes.SilenceCommand;
 import io.slurmcoroner.cli.options.OptionTypes;
 import io.slurmcoroner.cli.options.Shutdown;
-import io.slurmcoroner.cli.options.UnusedOptions;
 import io.slurmcoroner.cli.poll.PollCommand;
 import io.slurmcoroner.cli.report.ReportCommand;
 import io.slurmcoroner.cli.respond.RespondCommand;
@@ -108,7 +107,7 @@ public final class Main {
             }
         });
         for (CommandLine command : line.getSubcommands().values()) {
-            UnusedOptions.addTo(command.getCommandSpec());
+            
             OptionTypes.register(command);
         }
         return line;

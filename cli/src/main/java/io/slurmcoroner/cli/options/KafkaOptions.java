@@ -12,4 +12,11 @@ public final class KafkaOptions {
     @Option(names = "--command-config", paramLabel = "FILE", description = "Kafka client properties: TLS, SASL.")
     @Nullable
     String commandConfig;
+
+    @Option(
+            names = "--credentials-dir",
+            paramLabel = "DIR",
+            description = "Holds the embedded broker's login and the live view's token (default: the data-dir).")
+    @Nullable
+    String credentialsDir;
 }

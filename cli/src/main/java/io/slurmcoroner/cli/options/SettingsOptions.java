@@ -22,8 +22,8 @@ import picocli.CommandLine.Spec;
  */
 public final class SettingsOptions {
     /** Each has an option of the same name. */
-    static final List<String> KEYS =
-            List.of("cluster", "timezone", "kill-wait", "unkillable-timeout", "bootstrap-server", "command-config");
+    private static final List<String> KEYS =
+            List.of("cluster", "timezone", "kill-wait", "unkillable-timeout", "bootstrap-server", "command-config", "credentials-dir");
 
     private final Map<String, String> overrides = new LinkedHashMap<>();
     private final Set<String> warned = new HashSet<>();
@@ -56,7 +56,7 @@ public final class SettingsOptions {
         String fromEnvironment = System.getenv().getOrDefault("CORONER_CONFIG", "");
         Path file = config == null && !fromEnvironment.isEmpty() ? Path.of(fromEnvironment) : config;
         Settings settings = Settings.load(file, System.getenv(), fromOptions(), this::optionOf);
-        Stream.concat(UnusedOptions.warnings(command).stream(), settings.warnings().stream())
+        settings.warnings().stream()
                 .filter(warned::add)
                 .forEach(warning -> Notices.print(command.commandLine().getErr(), warning));
         return settings;
@@ -72,7 +72,7 @@ public final class SettingsOptions {
 
     private @Nullable String valueOf(String name) {
         OptionSpec option = command.findOption(name);
-        return option == null || option.hidden() ? null : option.getValue();
+        return option == null ? null : option.getValue();
     }
 
     /** {@code --kind} for {@code respond.kind}. */

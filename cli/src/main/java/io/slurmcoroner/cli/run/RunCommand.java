@@ -7,11 +7,13 @@ import io.slurmcoroner.cli.options.SettingsOptions;
 import io.slurmcoroner.cli.options.Shutdown;
 import io.slurmcoroner.cli.options.TimeoutOptions;
 import io.slurmcoroner.cli.serve.LiveView;
+import io.slurmcoroner.cli.settings.Credentials;
 import io.slurmcoroner.cli.settings.IndexSettings;
 import io.slurmcoroner.cli.settings.KafkaSettings;
 import io.slurmcoroner.cli.settings.PollSettings;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.settings.ViewSettings;
+import io.slurmcoroner.connectors.broker.BrokerLogin;
 import io.slurmcoroner.connectors.broker.EmbeddedBroker;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.monitor.Monitor;
@@ -21,13 +23,11 @@ import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Topics;
 import io.slurmcoroner.search.index.BackgroundIndexer;
 import io.slurmcoroner.search.index.Indexer;
-import io.slurmcoroner.topology.service.DataFolder;
 import io.slurmcoroner.views.text.Notices;
 import java.io.PrintWriter;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -67,7 +67,7 @@ public final class RunCommand implements Callable<Integer> {
     @Mixin
     ListenOption listen;
 
-    @Option(names = "--embedded", description = "Also run a real, durable Kafka broker on loopback in this process.")
+    @Option(names = "--embedded", description = "Also run a real, durable Kafka broker on loopback. Its login is left in the credentials-dir.")
     boolean embedded;
 
     @Option(names = "--poll", description = "Also ask scontrol for the state of the nodes, as `coroner poll` does.")
@@ -112,13 +112,23 @@ public final class RunCommand implements Callable<Integer> {
                 serve(KafkaSettings.kafka(settings), settings, monitor, stop);
                 return 0;
             }
-            try (EmbeddedBroker broker =
-                    EmbeddedBroker.start(folder.resolve("broker"), port == null ? DEFAULT_PORT : port)) {
+            int free = EmbeddedBroker.freePort(port == null ? DEFAULT_PORT : port);
+            BrokerLogin login = Credentials.brokerLogin(settings, EmbeddedBroker.address(free));
+            try (EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("broker"), free, login)) {
                 Topics topics = new Topics(settings.get(KafkaSettings.TOPIC_PREFIX));
-                serve(new Kafka(broker.bootstrapServers(), Map.of(), topics), settings, monitor, stop);
+                serve(new Kafka(broker.bootstrapServers(), login.client(), topics), settings, monitor, stop);
             }
         }
         return 0;
+    }
+
+    private BackgroundPoller polling(Kafka kafka, Settings settings, MeterRegistry meters) {
+        Poller poller = new Poller(PollSettings.options(settings), InstantSource.system(), meters, this::say);
+        return new BackgroundPoller(closed -> poller.run(kafka, closed));
+    }
+
+    private void say(String notice) {
+        Notices.print(spec.commandLine().getErr(), notice);
     }
 
     private void serve(Kafka kafka, Settings settings, Monitor monitor, BooleanSupplier stop) {
@@ -129,15 +139,7 @@ public final class RunCommand implements Callable<Integer> {
                 : null;
         try (Service service = Service.start(kafka, settings, meters);
                 BackgroundIndexer indexing = indexer == null ? null : BackgroundIndexer.start(indexer);
-                BackgroundPoller polling = poll
-                        ? new BackgroundPoller(
-                                new Poller(
-                                        PollSettings.options(settings),
-                                        InstantSource.system(),
-                                        meters,
-                                        notice -> Notices.print(err, notice)),
-                                kafka)
-                        : null;
+                BackgroundPoller polling = poll ? polling(kafka, settings, meters) : null;
                 LiveView unused = embedded ? LiveView.beside(kafka, settings, err) : null) {
             monitor.report(service::health);
             boolean announced = false;

@@ -7,6 +7,7 @@ import io.slurmcoroner.cli.settings.RuleSettings;
 import io.slurmcoroner.cli.settings.ServiceSettings;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.connectors.kafka.Kafka;
+import io.slurmcoroner.connectors.kafka.SchemaTopic;
 import io.slurmcoroner.connectors.kafka.TopicSetup;
 import io.slurmcoroner.connectors.monitor.Health;
 import io.slurmcoroner.connectors.monitor.KafkaWatch;
@@ -19,17 +20,11 @@ import io.slurmcoroner.topology.service.RunningTopology;
 import io.slurmcoroner.topology.service.ServiceOptions;
 import io.slurmcoroner.topology.stream.TopologyOptions;
 import io.slurmcoroner.upgrade.Upgrade;
-import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
-import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.streams.state.StoreBuilder;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Starts the topology from the settings, with the topics that it needs and a watch on Kafka. */
 public final class Service implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Service.class);
+    
 
     private final RunningTopology topology;
     private final KafkaWatch watch;
@@ -41,12 +36,6 @@ public final class Service implements AutoCloseable {
 
     /** Creates the topics that are missing, and starts. */
     public static Service start(Kafka kafka, Settings settings, MeterRegistry registry) {
-        return start(kafka, settings, registry, UnaryOperator.identity());
-    }
-
-    /** With a change to every store, by which the crash run plants a fault. */
-    public static Service start(
-            Kafka kafka, Settings settings, MeterRegistry registry, UnaryOperator<StoreBuilder<?>> stores) {
         kafka.reach();
         ServiceOptions options = new ServiceOptions(
                 topologyOptions(kafka, settings),
@@ -54,18 +43,20 @@ public final class Service implements AutoCloseable {
                 settings.get(KafkaSettings.THREADS),
                 (long) settings.get(KafkaSettings.STATE_MEMORY_MB) << 20,
                 kafka.properties());
+        SchemaTopic.publish(kafka, options.topology().schemaIds());
         Upgrade.run(options);
         KafkaWatch watch = KafkaWatch.start(kafka, registry);
         try {
             return new Service(
-                    RunningTopology.start(options, () -> watch.thereFor().isPresent(), registry, stores), watch);
+                    RunningTopology.start(options, () -> watch.thereFor().isPresent(), registry), watch);
         } catch (RuntimeException e) {
             watch.close();
             throw e;
         }
     }
 
-    private static TopologyOptions topologyOptions(Kafka kafka, Settings settings) {
+    /** Creates the topics that are missing. */
+    public static TopologyOptions topologyOptions(Kafka kafka, Settings settings) {
         Topics topics = kafka.topics();
         Function<String, Rules> rules = RuleSettings.rules(settings);
         SchemaIds schemaIds = ServiceSettings.registry(settings)
@@ -81,16 +72,7 @@ public final class Service implements AutoCloseable {
                 InputSettings.envelopeOptions(settings),
                 InputSettings.parseOptions(settings),
                 rules,
-                schemaIds,
-                mayUse(kafka, TopicSetup.notes(topics), AclOperation.READ, "acks, notes and silences"),
-                mayUse(kafka, TopicSetup.killsJson(topics), AclOperation.WRITE, "kill records as JSON"));
-    }
-
-    /** A site that was set up for 0.1.0 may have neither the topic nor an ACL for it. */
-    private static boolean mayUse(Kafka kafka, TopicSetup.Wanted topic, AclOperation use, String purpose) {
-        Optional<String> obstacle = TopicSetup.obstacle(kafka, topic, use);
-        obstacle.ifPresent(why -> LOG.warn("Running without {} until the next start: {}", purpose, why));
-        return obstacle.isEmpty();
+                schemaIds);
     }
 
     public boolean isRunning() {

@@ -2,6 +2,7 @@ package io.slurmcoroner.cli.serve;
 
 import io.slurmcoroner.cli.options.TimeOption;
 import io.slurmcoroner.cli.records.TopicRecords;
+import io.slurmcoroner.cli.settings.Credentials;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.settings.ViewSettings;
 import io.slurmcoroner.connectors.follow.FeedWatch;
@@ -45,7 +46,7 @@ public final class LiveView implements AutoCloseable {
         unread.add(() -> incidents.problem().map(problem -> new Coverage.Gap(true, problem)));
         unread.add(() -> kills.problem().map(problem -> new Coverage.Gap(false, problem)));
         try {
-            server = serve(model, settings, java.util.UUID.randomUUID().toString(), err);
+            server = serve(model, settings, Credentials.viewToken(settings), err);
         } catch (Failure e) {
             closeReaders();
             throw e;

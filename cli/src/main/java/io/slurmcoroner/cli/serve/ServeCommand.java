@@ -3,6 +3,7 @@ package io.slurmcoroner.cli.serve;
 import io.slurmcoroner.cli.options.Shutdown;
 import io.slurmcoroner.cli.records.RecordsCommand;
 import io.slurmcoroner.cli.records.TopicRecords;
+import io.slurmcoroner.cli.settings.Credentials;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.settings.ViewSettings;
 import io.slurmcoroner.views.live.LiveServer;
@@ -45,7 +46,7 @@ public final class ServeCommand extends RecordsCommand {
             ReadModel model = read(paths, true);
             BooleanSupplier stop = Shutdown.watch();
             try (LiveServer unused =
-                    LiveView.serve(model, settings, java.util.UUID.randomUUID().toString(), err())) {
+                    LiveView.serve(model, settings, Credentials.newToken(), err())) {
                 tellOfGaps(model, stop);
             }
         }

@@ -6,10 +6,13 @@ import io.slurmcoroner.input.files.TextFiles;
 import io.slurmcoroner.schemas.Topics;
 import java.io.IOException;
 import java.io.StringReader;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.SaslConfigs;
@@ -29,6 +32,7 @@ public final class KafkaSettings {
     public static final Setting<Integer> STATE_MEMORY_MB =
             Setting.of("state-memory-mb", Setting.between(16, 1_000_000), "128");
     public static final Setting<Path> DATA_DIR = Setting.of("data-dir", Path::of, "coroner-data");
+    public static final Setting<Path> CREDENTIALS_DIR = Setting.of("credentials-dir", Path::of, null);
 
     static final List<Setting<?>> ALL = List.of(
             BOOTSTRAP_SERVER,
@@ -38,10 +42,14 @@ public final class KafkaSettings {
             PARTITIONS,
             THREADS,
             STATE_MEMORY_MB,
-            DATA_DIR);
+            DATA_DIR,
+            CREDENTIALS_DIR);
+
+    private static final String BROKERS = "bootstrap.servers";
 
     private KafkaSettings() {}
 
+    /** The embedded broker's login goes to no address but the one that it was made for. */
     public static Kafka kafka(Settings settings) {
         String brokers = settings.get(BOOTSTRAP_SERVER);
         // A config provider's variable is Kafka's to resolve.
@@ -49,12 +57,38 @@ public final class KafkaSettings {
             throw settings.refusal(
                     BOOTSTRAP_SERVER, "write HOST:PORT, such as kafka1:9092, with commas between several");
         }
+        Map<String, String> given = settings.find(COMMAND_CONFIG)
+                .map(KafkaSettings::clientProperties)
+                .orElse(Map.of());
+        Topics topics = new Topics(settings.get(TOPIC_PREFIX));
+        boolean named = settings.isGiven(BOOTSTRAP_SERVER, "");
+        if (given.containsKey("security.protocol")) {
+            return new Kafka(named ? brokers : given.getOrDefault(BROKERS, brokers), given, topics);
+        }
+        Path file = Credentials.clientFile(settings);
+        String address = named ? brokers : given.getOrDefault(BROKERS, found(file).getOrDefault(BROKERS, brokers));
+        if (!address.matches("(127\\.0\\.0\\.1|localhost):\\d+")) {
+            return new Kafka(address, given, topics);
+        }
+        // Read for each client, since a command may start before the broker has made its login.
+        Supplier<Map<String, String>> client = () -> {
+            Map<String, String> all = new HashMap<>(found(file));
+            if (!address.replace("localhost", "127.0.0.1").equals(all.get(BROKERS))) {
+                all.clear();
+            }
+            all.putAll(given);
+            return all;
+        };
         return new Kafka(
-                brokers,
-                settings.find(COMMAND_CONFIG)
-                        .map(KafkaSettings::clientProperties)
-                        .orElse(Map.of()),
-                new Topics(settings.get(TOPIC_PREFIX)));
+                address,
+                client,
+                topics,
+                "; the login of `run --embedded` is looked for in " + file
+                        + ", so run as a user who may read that, or give the service's folder as --credentials-dir");
+    }
+
+    private static Map<String, String> found(Path file) {
+        return Files.isReadable(file) ? clientProperties(file) : Map.of();
     }
 
     /** Kafka's own message for a badly quoted login quotes a word of it, which may be the password. */

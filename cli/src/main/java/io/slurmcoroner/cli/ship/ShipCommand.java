@@ -1,5 +1,6 @@
 package io.slurmcoroner.cli.ship;
 
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.slurmcoroner.cli.options.KafkaOptions;
 import io.slurmcoroner.cli.options.SettingsOptions;
 import io.slurmcoroner.cli.options.Shutdown;
@@ -65,7 +66,7 @@ public final class ShipCommand implements Callable<Integer> {
             description = "Log files, exports or archives; folders; or - for standard input.")
     List<Path> paths;
 
-    @Option(names = "--follow", description = "Keep sending new lines, across rotations and restarts.")
+    @Option(names = "--follow", description = "Keep sending new lines, across rotations and restarts. On a controller, also poll Slurm.")
     boolean follow;
 
     @Option(names = "--live", description = "Send once, but not as backfill: new incidents may raise alerts.")
@@ -139,7 +140,7 @@ public final class ShipCommand implements Callable<Integer> {
         if (!TopicSetup.await(kafka, logTopic(kafka, settings), stop)) {
             return 0;
         }
-        long lines = Follower.follow(kafka, paths, options, settings.get(KafkaSettings.DATA_DIR), stop, this::say);
+        long lines = PolledFollower.follow(kafka, paths, options, settings, new SimpleMeterRegistry(), stop, this::say);
         say("shipped " + Text.count(lines, "line") + " to " + kafka.topics().logs());
         return 0;
     }

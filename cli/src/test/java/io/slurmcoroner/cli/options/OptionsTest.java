@@ -17,31 +17,6 @@ class OptionsTest {
     @TempDir
     Path folder;
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "run",
-                "ship",
-                "analyze",
-                "tail",
-                "why",
-                "report",
-                "index",
-                "search",
-                "dashboards",
-                "doctor",
-                "respond"
-            })
-    void everyCommandOfTheFirstReleaseStillTakesEverySharedOption(String command) {
-        String options = " --config none.conf --node a --cluster b --timezone UTC --kill-wait 1 --unkillable-timeout 1"
-                + " --bootstrap-server 127.0.0.1:1 --command-config none.properties";
-        String argument = command.matches("ship|analyze|why") ? " 1" : "";
-
-        assertThat(Coroner.run((Object[]) (command + options + argument).split(" "))
-                        .err())
-                .contains("cannot read the settings file none.conf");
-    }
-
     @Test
     void theHelpListsOnlyWhatACommandUses() {
         assertThat(Coroner.run("analyze", "--help").out())
@@ -53,11 +28,11 @@ class OptionsTest {
     }
 
     @Test
-    void anOptionThatDoesNothingSaysSo() {
+    void anOptionThatWouldDoNothingIsRefused() {
         Coroner.Result result = Coroner.run("dashboards", "--print", "--node", "cn01");
 
-        assertThat(result.exitCode()).isZero();
-        assertThat(result.err()).contains("--node has no effect on dashboards");
+        assertThat(result.exitCode()).isEqualTo(2);
+        assertThat(result.err()).contains("Unknown option", "--node");
     }
 
     @Test

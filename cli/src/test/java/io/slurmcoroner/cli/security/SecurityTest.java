@@ -2,7 +2,6 @@ package io.slurmcoroner.cli.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import com.sun.net.httpserver.HttpServer;
 import io.slurmcoroner.cli.settings.KafkaSettings;
@@ -33,7 +32,6 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -120,7 +118,7 @@ class SecurityTest {
             assertThat(Coroner.run("ack", "cn01", "--wait=0", "--config", reader)
                             .err())
                     .contains("slurm.notes");
-            TopicSetup.ensure(broker.asAdministrator, List.of(TopicSetup.notes(broker.asAdministrator.topics())));
+            
             run.eventually(
                     () -> assertThat(Coroner.run("ack", "cn01", "--wait=0", "--config", broker.settings("operator"))
                                     .out())
@@ -156,25 +154,14 @@ class SecurityTest {
     }
 
     @Test
-    void anOptionalTopicThatIsHiddenOrMayNotBeReadComesWithTheWayOut() throws IOException {
-        Kafka shipper = KafkaSettings.kafka(Settings.load(broker.settings("shipper"), Map.of(), Map.of()));
-        assertThat(TopicSetup.obstacle(shipper, TopicSetup.notes(shipper.topics()), AclOperation.READ))
-                .get(STRING)
-                .contains("--create --topic slurm.notes --partitions 1", "retention.ms=-1");
-        TopicSetup.Wanted logs = TopicSetup.logs(shipper.topics(), 1);
-        assertThat(TopicSetup.obstacle(shipper, logs, AclOperation.READ))
-                .get(STRING)
-                .contains("READ on slurm.logs");
-        assertThat(TopicSetup.obstacle(shipper, logs, AclOperation.WRITE)).isEmpty();
-    }
-
-    @Test
     void topicsThatItMayNotCreateComeAsCommandsForAnAdministrator() throws IOException {
         Coroner.Result result = Coroner.run("run", "--config", broker.settings("service", "topic-prefix = other"));
         assertThat(result.exitCode()).isEqualTo(1);
         assertThat(result.err())
                 .contains(
                         "have an administrator run",
+                        "--create --topic other.notes --partitions 1",
+                        "message.timestamp.type=LogAppendTime --config retention.ms=1209600000",
                         "--create --topic other.incidents --partitions 1 --config cleanup.policy=compact");
     }
 

@@ -1,5 +1,6 @@
 package io.slurmcoroner.connectors.broker;
 
+import io.slurmcoroner.connectors.kafka.TopicSetup;
 import io.slurmcoroner.input.Failure;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -9,6 +10,7 @@ import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import kafka.server.KafkaConfig;
@@ -32,6 +34,11 @@ public final class EmbeddedBroker implements AutoCloseable {
     }
 
     /** Starts on the data in the folder, which is formatted if it is new. Port 0 takes a free one. */
+    public static EmbeddedBroker start(Path folder, int port, BrokerLogin login) {
+        return start(folder, port, login.broker());
+    }
+
+    /** The same, but open to every user of the machine: for what holds nothing private. */
     public static EmbeddedBroker start(Path folder, int port) {
         return start(folder, port, Map.of());
     }
@@ -65,11 +72,17 @@ public final class EmbeddedBroker implements AutoCloseable {
         properties.put("controller.listener.names", "CONTROLLER");
         properties.put(
                 "listeners",
-                "PLAINTEXT://" + LOOPBACK + ":" + port + ",CONTROLLER://" + LOOPBACK + ":" + controllerPort);
+                "CLIENTS://" + LOOPBACK + ":" + port + ",CONTROLLER://" + LOOPBACK + ":" + controllerPort);
+        properties.put("listener.security.protocol.map", "CLIENTS:PLAINTEXT,CONTROLLER:PLAINTEXT");
+        properties.put("inter.broker.listener.name", "CLIENTS");
         properties.put("log.dirs", folder.toAbsolutePath().toString());
         properties.put("offsets.topic.replication.factor", "1");
         properties.put("transaction.state.log.replication.factor", "1");
         properties.put("transaction.state.log.min.isr", "1");
+        // For a log topic that an earlier release made with no retention of its own.
+        properties.put("log.retention.ms", Long.toString(TopicSetup.LOG_RETENTION.toMillis()));
+        // A group that forgot its place during a long stop could not tell that lines were deleted unread.
+        properties.put("offsets.retention.minutes", Long.toString(Duration.ofDays(400).toMinutes()));
         // Defaults made for large clusters cost seconds and 130 MB at every start.
         properties.put("offsets.topic.num.partitions", "1");
         properties.put("transaction.state.log.num.partitions", "1");
@@ -102,8 +115,12 @@ public final class EmbeddedBroker implements AutoCloseable {
         }
     }
 
-    public String bootstrapServers() {
+    public static String address(int port) {
         return LOOPBACK + ":" + port;
+    }
+
+    public String bootstrapServers() {
+        return address(port);
     }
 
     @Override

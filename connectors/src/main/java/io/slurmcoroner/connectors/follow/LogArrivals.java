@@ -2,41 +2,30 @@ package io.slurmcoroner.connectors.follow;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.slurmcoroner.connectors.kafka.Kafka;
+import io.slurmcoroner.connectors.kafka.Records;
 import io.slurmcoroner.engine.feed.FeedState;
-import io.slurmcoroner.input.envelope.Carrier;
 import io.slurmcoroner.input.envelope.Decoded;
 import io.slurmcoroner.input.envelope.EnvelopeDecoder;
 import io.slurmcoroner.input.envelope.EnvelopeOptions;
 import io.slurmcoroner.input.envelope.LineSieve;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import io.slurmcoroner.input.snapshot.PollJson;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the log topics, outside any group, only to learn when each cluster last sent a line and a poll. */
 public final class LogArrivals implements AutoCloseable {
-    private static final byte[] POLL_KEY = "coroner-poll".getBytes(StandardCharsets.UTF_8);
-    private static final ObjectMapper JSON = new ObjectMapper();
-
     /** So many records are read at most in one look. Older ones are passed over, and then nothing is called quiet. */
     private static final int MOST_RECORDS = 100_000;
 
@@ -66,12 +55,7 @@ public final class LogArrivals implements AutoCloseable {
         if (consumer == null) {
             consumer = kafka.consumer(Map.of("fetch.max.wait.ms", 50, "default.api.timeout.ms", FeedWatch.PATIENCE_MS));
         }
-        Predicate<String> isLog = kafka.topics().allLogs().asMatchPredicate();
-        List<TopicPartition> partitions = consumer.listTopics().values().stream()
-                .flatMap(List::stream)
-                .filter(each -> isLog.test(each.topic()))
-                .map(each -> new TopicPartition(each.topic(), each.partition()))
-                .toList();
+        List<TopicPartition> partitions = Records.partitions(consumer, kafka.topics().allLogs().asMatchPredicate());
         if (partitions.isEmpty()) {
             return null;
         }
@@ -119,63 +103,33 @@ public final class LogArrivals implements AutoCloseable {
             Map<TopicPartition, Long> ends,
             Set<TopicPartition> passedOver,
             Instant now) {
-        reader.resume(ends.keySet());
-        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(FeedWatch.PATIENCE_MS);
-        while (true) {
-            // On a busy topic a finished partition would otherwise crowd the others out.
-            ends.forEach((partition, end) -> {
-                if (reader.position(partition) >= end) {
-                    reader.pause(List.of(partition));
-                }
-            });
-            if (reader.paused().size() == ends.size()) {
-                break;
+        boolean whole = Records.readTo(reader, ends, Duration.ofMillis(FeedWatch.PATIENCE_MS), record -> {
+            TopicPartition partition = new TopicPartition(record.topic(), record.partition());
+            // A shipper's clock is needed only for what came before the first look.
+            Instant arrived = positions.containsKey(partition)
+                    ? now
+                    : Instant.ofEpochMilli(Math.min(record.timestamp(), now.toEpochMilli()));
+            if (passedOver.remove(partition) && arrived.isAfter(watchedSince)) {
+                watchedSince = arrived;
             }
-            if (System.nanoTime() - deadline > 0) {
-                watchedSince = now;
-                break;
-            }
-            for (ConsumerRecord<byte[], byte[]> record : reader.poll(Duration.ofMillis(100))) {
-                TopicPartition partition = new TopicPartition(record.topic(), record.partition());
-                // A shipper's clock is needed only for what came before the first look.
-                Instant arrived = positions.containsKey(partition)
-                        ? now
-                        : Instant.ofEpochMilli(Math.min(record.timestamp(), now.toEpochMilli()));
-                if (passedOver.remove(partition) && arrived.isAfter(watchedSince)) {
-                    watchedSince = arrived;
-                }
-                see(record, arrived);
-            }
-        }
+            see(record, arrived);
+        });
+        watchedSince = whole ? watchedSince : now;
         positions.clear();
         positions.putAll(ends);
     }
 
     private void see(ConsumerRecord<byte[], byte[]> record, Instant arrived) {
-        if (Arrays.equals(record.key(), POLL_KEY)) {
-            clusterOfPoll(record.value()).ifPresent(cluster -> note(polls, cluster, arrived));
-            return;
-        }
-        Carrier carrier = new Carrier(record.topic(), record.key(), name -> {
-            Header header = record.headers().lastHeader(name);
-            return header == null ? null : header.value();
-        });
-        if (decoder.decode(record.value(), carrier) instanceof Decoded.Lines decoded) {
+        if (PollJson.isPoll(record.key(), record.value())) {
+            try {
+                note(polls, PollJson.read(record.value(), defaultCluster).cluster(), arrived);
+            } catch (IllegalArgumentException damaged) {
+                // The service reports it, as a dead letter.
+            }
+        } else if (decoder.decode(record.value(), Records.carrier(record)) instanceof Decoded.Lines decoded) {
             decoded.lines().stream()
                     .filter(line -> !line.backfill())
                     .forEach(line -> note(lines, requireNonNullElse(line.cluster(), defaultCluster), arrived));
-        }
-    }
-
-    /** A damaged one is the service's to report, as a dead letter. */
-    private Optional<String> clusterOfPoll(byte @Nullable [] value) {
-        try {
-            JsonNode poll = JSON.readTree(requireNonNullElse(value, new byte[0]));
-            return poll.path("format").asText().startsWith("poll/")
-                    ? Optional.of(poll.path("cluster").asText(defaultCluster))
-                    : Optional.empty();
-        } catch (IOException e) {
-            return Optional.empty();
         }
     }
 

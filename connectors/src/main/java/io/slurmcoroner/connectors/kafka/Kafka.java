@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
@@ -33,12 +34,23 @@ public final class Kafka {
     private static final int REACH_TIMEOUT_MS = 8000;
 
     private final String bootstrapServers;
-    private final Map<String, String> clientProperties;
+    private final Supplier<Map<String, String>> clientProperties;
+    private final String loginAdvice;
     private final Topics topics;
 
     public Kafka(String bootstrapServers, Map<String, String> clientProperties, Topics topics) {
+        this(bootstrapServers, () -> clientProperties, topics, "");
+    }
+
+    /** @param loginAdvice ends the message if no broker answers or takes the login */
+    public Kafka(
+            String bootstrapServers,
+            Supplier<Map<String, String>> clientProperties,
+            Topics topics,
+            String loginAdvice) {
         this.bootstrapServers = bootstrapServers;
-        this.clientProperties = Map.copyOf(clientProperties);
+        this.clientProperties = clientProperties;
+        this.loginAdvice = loginAdvice;
         this.topics = topics;
     }
 
@@ -52,7 +64,7 @@ public final class Kafka {
 
     /** What every client needs. It may hold secrets: never log it. */
     public Map<String, Object> properties() {
-        Map<String, Object> properties = new HashMap<>(clientProperties);
+        Map<String, Object> properties = new HashMap<>(clientProperties.get());
         properties.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers);
         return properties;
     }
@@ -117,12 +129,12 @@ public final class Kafka {
             if (e.getCause() instanceof AuthenticationException) {
                 throw Failure.of(
                         "Kafka at " + bootstrapServers + " and this client did not accept each other (" + rootMessage(e)
-                                + "); check the credentials and the CA in --command-config",
+                                + "); check the credentials and the CA in --command-config" + loginAdvice,
                         e);
             }
             throw new NotYet(
                     "no Kafka broker answers at " + bootstrapServers
-                            + "; check --bootstrap-server, and --command-config if it needs TLS or SASL",
+                            + "; check --bootstrap-server, and --command-config if it needs TLS or SASL" + loginAdvice,
                     e);
         }
     }
@@ -153,8 +165,8 @@ public final class Kafka {
                 + "; start `coroner run` first, or check the setting topic-prefix";
     }
 
-    TopicDescription describe(String name) throws ExecutionException, NotYet {
-        var options = new DescribeTopicsOptions().timeoutMs(REACH_TIMEOUT_MS).includeAuthorizedOperations(true);
+    private TopicDescription describe(String name) throws ExecutionException, NotYet {
+        var options = new DescribeTopicsOptions().timeoutMs(REACH_TIMEOUT_MS);
         return ask(admin -> requireNonNull(
                 admin.describeTopics(List.of(name), options).topicNameValues().get(name)));
     }

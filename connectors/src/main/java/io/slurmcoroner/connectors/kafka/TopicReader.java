@@ -15,7 +15,7 @@ import org.apache.kafka.common.TopicPartition;
 /** Reads the committed records of a topic from its start, outside any consumer group. */
 public final class TopicReader implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(100);
-    private static final Duration STALL = Duration.ofSeconds(60);
+    
 
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final List<TopicPartition> partitions;
@@ -64,16 +64,7 @@ public final class TopicReader implements AutoCloseable {
 
     /** Reads up to what was committed when it was called. */
     public void readToEnd(Consumer<ConsumerRecord<byte[], byte[]>> records) {
-        Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
-        long progressAt = System.nanoTime();
-        while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-            if (poll(records) > 0) {
-                progressAt = System.nanoTime();
-            } else if (System.nanoTime() - progressAt > STALL.toNanos()) {
-                throw Failure.of("Kafka stopped answering before the end of "
-                        + partitions.get(0).topic());
-            }
-        }
+        Records.readTo(consumer, consumer.endOffsets(partitions), records);
     }
 
     /** Waits briefly for more records, and returns how many came. */

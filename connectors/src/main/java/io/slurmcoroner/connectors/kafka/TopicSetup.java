@@ -4,6 +4,7 @@ import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,12 +13,13 @@ import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 
 /** Creates the topics that are missing, or says how to. */
 public final class TopicSetup {
+    /** The longest stop that loses no line, and all that a rebuild can read. */
+    public static final Duration LOG_RETENTION = Duration.ofDays(14);
+
     private static final Map<String, String> COMPACTED = Map.of("cleanup.policy", "compact");
     // Every cancel makes a record, so these topics would otherwise grow for ever.
     private static final Map<String, String> COMPACTED_FOR_90_DAYS = Map.of(
@@ -36,21 +38,18 @@ public final class TopicSetup {
     private TopicSetup() {}
 
     public static Wanted logs(Topics topics, int partitions) {
-        return new Wanted(topics.logs(), partitions, BY_ARRIVAL);
+        Map<String, String> config = new HashMap<>(BY_ARRIVAL);
+        config.put("retention.ms", Long.toString(LOG_RETENTION.toMillis()));
+        return new Wanted(topics.logs(), partitions, config);
     }
 
     public static Wanted deadLetters(Topics topics) {
         return new Wanted(topics.deadLetters(), 1, BY_ARRIVAL);
     }
 
-    /** Optional: sites that were set up for 0.1.0 have neither it nor an ACL for it. */
+    
     public static Wanted notes(Topics topics) {
         return new Wanted(topics.notes(), 1, FOR_EVER);
-    }
-
-    /** Optional, like {@link #notes}. */
-    public static Wanted killsJson(Topics topics) {
-        return new Wanted(topics.killsJson(), 1, COMPACTED_FOR_90_DAYS);
     }
 
     /** What the service reads and writes. One partition each way out keeps a storm ahead of its members. */
@@ -60,7 +59,10 @@ public final class TopicSetup {
                 new Wanted(topics.incidents(), 1, COMPACTED),
                 new Wanted(topics.incidentsJson(), 1, COMPACTED),
                 new Wanted(topics.kills(), 1, COMPACTED_FOR_90_DAYS),
+                new Wanted(topics.killsJson(), 1, COMPACTED_FOR_90_DAYS),
                 new Wanted(topics.refusals(), 1, COMPACTED_FOR_90_DAYS),
+                new Wanted(topics.schemas(), 1, COMPACTED),
+                notes(topics),
                 deadLetters(topics));
     }
 
@@ -85,26 +87,6 @@ public final class TopicSetup {
                     create(kafka, wanted);
                 })
                 && kafka.await(stop, wanted.stream().map(Wanted::name).toArray(String[]::new));
-    }
-
-    /**
-     * Creates an optional topic if it is missing and this client may.
-     *
-     * @return why the topic cannot be used in that way, and the way out; empty if it can
-     */
-    public static Optional<String> obstacle(Kafka kafka, Wanted topic, AclOperation use) {
-        String denied =
-                "Kafka does not allow this client " + use + " on " + topic.name() + "; docs/security.md lists the ACLs";
-        try {
-            create(kafka, List.of(topic));
-            Set<AclOperation> allowed = kafka.describe(topic.name()).authorizedOperations();
-            return allowed == null || allowed.contains(use) ? Optional.empty() : Optional.of(denied);
-        } catch (NotYet e) {
-            return Optional.of(e.reason());
-        } catch (ExecutionException e) {
-            // Any other error is a broker that has not heard of the new topic yet, which clients outlast.
-            return e.getCause() instanceof AuthorizationException ? Optional.of(denied) : Optional.empty();
-        }
     }
 
     private static void create(Kafka kafka, List<Wanted> wanted) throws NotYet {

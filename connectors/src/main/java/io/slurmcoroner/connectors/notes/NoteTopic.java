@@ -15,7 +15,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.acl.AclOperation;
 
 /** The topic of operators' notes. */
 public record NoteTopic(Kafka kafka) {
@@ -32,10 +31,7 @@ public record NoteTopic(Kafka kafka) {
         } catch (IllegalArgumentException e) {
             throw Failure.usage(String.valueOf(e.getMessage()));
         }
-        TopicSetup.obstacle(kafka, TopicSetup.notes(kafka.topics()), AclOperation.WRITE)
-                .ifPresent(why -> {
-                    throw Failure.of(why);
-                });
+        TopicSetup.ensure(kafka, List.of(TopicSetup.notes(kafka.topics())));
         try (var producer = kafka.producer(PROMPT)) {
             byte[] key = note.cluster().getBytes(StandardCharsets.UTF_8);
             producer.send(new ProducerRecord<>(kafka.topics().notes(), key, value))

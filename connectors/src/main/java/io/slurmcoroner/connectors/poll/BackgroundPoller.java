@@ -1,18 +1,20 @@
 package io.slurmcoroner.connectors.poll;
 
-import io.slurmcoroner.connectors.kafka.Kafka;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
-/** A poller on a thread of its own, beside the service. */
+/** A poller on a thread of its own, beside the service or a follower. */
 public final class BackgroundPoller implements AutoCloseable {
     private final AtomicBoolean stop = new AtomicBoolean();
     private final CompletableFuture<Void> polling;
 
-    public BackgroundPoller(Poller poller, Kafka kafka) {
+    /** @param poller polls until what it is given says stop */
+    public BackgroundPoller(Consumer<BooleanSupplier> poller) {
         polling = CompletableFuture.runAsync(
-                () -> poller.run(kafka, stop::get), work -> new Thread(work, "poll").start());
+                () -> poller.accept(stop::get), work -> new Thread(work, "poll").start());
     }
 
     /** Throws what has ended the polling, if anything has. */

@@ -12,4 +12,8 @@ import java.time.ZoneId;
  * @param users whether the names of uids are sent
  */
 public record PollOptions(
-        String cluster, ZoneId zone, String scontrol, Duration interval, Duration timeout, boolean users) {}
+        String cluster, ZoneId zone, String scontrol, Duration interval, Duration timeout, boolean users) {
+    public PollOptions forCluster(String name) {
+        return new PollOptions(name, zone, scontrol, interval, timeout, users);
+    }
+}

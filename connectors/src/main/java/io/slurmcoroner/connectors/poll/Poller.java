@@ -29,6 +29,8 @@ public final class Poller {
     private static final Duration USERS_EVERY = Duration.ofHours(1);
     private static final Duration SAY_AGAIN = Duration.ofMinutes(15);
     private static final Duration PAUSE = Duration.ofMillis(100);
+    // Any user can write a line that asks for a poll, and each poll takes the controller's locks.
+    private static final Duration LEAST_GAP = Duration.ofSeconds(5);
 
     private final PollOptions options;
     private final InstantSource clock;
@@ -38,6 +40,7 @@ public final class Poller {
     private volatile Optional<String> obstacle = Optional.of("no poll yet");
     private volatile Instant succeededAt;
     private volatile double nodesOut = Double.NaN;
+    private volatile boolean wanted;
     private Instant usersAt = Instant.EPOCH;
     private Instant saidAt = Instant.EPOCH;
     private List<PollTrouble.Kind> said = List.of();
@@ -71,6 +74,15 @@ public final class Poller {
         return obstacle;
     }
 
+    /** Has the next poll begin as soon as the last is five seconds old. */
+    void askSoon() {
+        wanted = true;
+    }
+
+    boolean isDue(Duration sinceLast) {
+        return sinceLast.compareTo(options.interval()) >= 0 || (wanted && sinceLast.compareTo(LEAST_GAP) >= 0);
+    }
+
     /** Waits for Kafka and the log topic, then polls until it is stopped. */
     public void run(Kafka kafka, BooleanSupplier stop) {
         if (!kafka.await(stop, kafka.topics().logs())) {
@@ -78,9 +90,9 @@ public final class Poller {
         }
         try (PollTopic topic = new PollTopic(kafka)) {
             while (!stop.getAsBoolean()) {
-                long due = System.nanoTime() + options.interval().toNanos();
+                long began = System.nanoTime();
                 turn(topic, stop);
-                while (System.nanoTime() - due < 0 && !stop.getAsBoolean()) {
+                while (!isDue(Duration.ofNanos(System.nanoTime() - began)) && !stop.getAsBoolean()) {
                     LockSupport.parkNanos(PAUSE.toNanos());
                 }
             }
@@ -104,6 +116,8 @@ public final class Poller {
 
     /** One poll of many: trouble is counted each time, and said when it is new. */
     void turn(PollSink sink, BooleanSupplier stop) {
+        // Before the question, since its answer may not show a line that is read meanwhile.
+        wanted = false;
         List<PollTrouble> troubles = new ArrayList<>();
         try {
             Snapshot snapshot = poll(sink, stop, troubles::add);

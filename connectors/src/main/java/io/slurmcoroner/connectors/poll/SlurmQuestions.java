@@ -72,7 +72,13 @@ final class SlurmQuestions {
                 reservations,
                 all,
                 config.timeouts(),
-                withUsers ? users() : List.of());
+                withUsers ? users() : List.of(),
+                List.of(),
+                nodes.unreadable() == 0 ? HostList.fold(nodes.byName().keySet()) : null);
+    }
+
+    ControllerConfig controller() throws PollTrouble {
+        return show("config", ControllerConfig::read);
     }
 
     private FreshOutput.Nodes nodes() throws PollTrouble {

@@ -1,6 +1,7 @@
 package io.slurmcoroner.connectors.ship;
 
 import io.slurmcoroner.connectors.kafka.Kafka;
+import io.slurmcoroner.input.envelope.RawLine;
 import io.slurmcoroner.input.files.LiveReader;
 import io.slurmcoroner.input.files.TextFiles;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,7 @@ public final class Follower {
     private final ShipOptions options;
     private final LogSink sink;
     private final ProgressFile progress;
+    private final Function<Path, Consumer<RawLine>> listeners;
     private final Consumer<String> notices;
     private final Map<Path, FollowedLog> logs = new TreeMap<>();
     private final Map<Path, Integer> failures = new HashMap<>();
@@ -43,7 +46,8 @@ public final class Follower {
     private final byte[] buffer = new byte[OpenLog.BUFFER_BYTES];
 
     private Follower(
-            List<Path> paths, ShipOptions options, LogSink sink, ProgressFile progress, Consumer<String> notices) {
+            List<Path> paths, ShipOptions options, LogSink sink, ProgressFile progress, Function<Path, Consumer<RawLine>> listeners, Consumer<String> notices) {
+        this.listeners = listeners;
         this.paths = paths;
         this.options = options;
         this.sink = sink;
@@ -51,17 +55,22 @@ public final class Follower {
         this.notices = notices;
     }
 
-    /** Runs until it is stopped, and returns how many lines Kafka took. The log topic must exist. */
+    /**
+     * Runs until it is stopped, and returns how many lines Kafka took. The log topic must exist.
+     *
+     * @param listeners gives, for each log, what else hears of its lines
+     */
     public static long follow(
             Kafka kafka,
             List<Path> paths,
             ShipOptions options,
             Path dataDir,
+            Function<Path, Consumer<RawLine>> listeners,
             BooleanSupplier stop,
             Consumer<String> notices) {
         try (ProgressFile progress = ProgressFile.open(dataDir, kafka.topics().logs());
                 LogSink sink = new LogSink(kafka, null, stop, notices)) {
-            Follower follower = new Follower(paths, options, sink, progress, notices);
+            Follower follower = new Follower(paths, options, sink, progress, listeners, notices);
             try {
                 follower.run(stop);
             } catch (LogSink.Stopped e) {
@@ -133,6 +142,7 @@ public final class Follower {
     }
 
     private OpenLog.Reader reader(Path path, @Nullable String fallbackHost) {
+        Consumer<RawLine> listener = listeners.apply(path);
         return new OpenLog.Reader() {
             private @Nullable Instant readAt;
             private final LiveReader lines = new LiveReader(
@@ -140,7 +150,10 @@ public final class Follower {
                     InstantSource.system(),
                     path.toString(),
                     fallbackHost,
-                    line -> sink.send(options.stamped(line, readAt)),
+                    line -> {
+                        sink.send(options.stamped(line, readAt));
+                        listener.accept(line);
+                    },
                     notices);
 
             @Override

@@ -6,9 +6,6 @@ import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.input.envelope.Names;
 import io.slurmcoroner.input.files.LiveReader;
 import io.slurmcoroner.input.files.LogFiles;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -62,19 +59,7 @@ final class LiveLogs {
      */
     static @Nullable String fallbackHost(Path log, Map<Path, Long> filesByName) {
         Path folder = requireNonNull(log.getParent()).getFileName();
-        String host = filesByName.getOrDefault(log.getFileName(), 0L) > 1 ? String.valueOf(folder) : thisMachine();
+        String host = filesByName.getOrDefault(log.getFileName(), 0L) > 1 ? String.valueOf(folder) : ThisMachine.name();
         return Names.isHost(host) ? host : null;
-    }
-
-    private static String thisMachine() {
-        try {
-            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
-        } catch (IOException notLinux) {
-            try {
-                return InetAddress.getLocalHost().getHostName();
-            } catch (UnknownHostException e) {
-                return "";
-            }
-        }
     }
 }

@@ -3,6 +3,7 @@ package io.slurmcoroner.connectors.ship;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.slurmcoroner.connectors.secret.PrivateFiles;
 import io.slurmcoroner.input.Failure;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -39,7 +40,9 @@ final class ProgressFile implements AutoCloseable {
     static ProgressFile open(Path dataDir, String topic) {
         Path file = dataDir.resolve("ship").resolve(topic + ".json");
         try {
-            Files.createDirectories(dataDir.resolve("ship"));
+            // A rotated log is unpacked there.
+            PrivateFiles.create(dataDir);
+            PrivateFiles.close(dataDir.resolve("ship"));
             ProgressFile opened = new ProgressFile(
                     file,
                     FileChannel.open(

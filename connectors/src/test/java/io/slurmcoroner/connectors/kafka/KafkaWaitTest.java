@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.kafka.common.acl.AclOperation;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -54,15 +53,5 @@ class KafkaWaitTest {
     void aStopEndsTheWait() {
         assertThat(TestBroker.fresh().await(() -> tries.incrementAndGet() > 1, "absent"))
                 .isFalse();
-    }
-
-    @Test
-    void anOptionalTopicIsCreatedWhereThatIsAllowed() {
-        Kafka kafka = TestBroker.fresh();
-        assertThat(TopicSetup.obstacle(kafka, TopicSetup.notes(kafka.topics()), AclOperation.READ))
-                .isEmpty();
-        assertThat(kafka.await(
-                        () -> tries.incrementAndGet() > 60, kafka.topics().notes()))
-                .isTrue();
     }
 }

@@ -95,6 +95,30 @@ class PollerTest {
     }
 
     @Test
+    void aPollEndsWithTheListOfAllItsNodesUnlessOneCouldNotBeRead() {
+        List<Snapshot> whole = turn();
+        assertThat(whole).filteredOn(part -> part.allNodes() != null).containsExactly(whole.get(whole.size() - 1));
+        assertThat(whole.get(whole.size() - 1).allNodes()).isEqualTo("cn[01-02]");
+        assertThat(whole.get(whole.size() - 1).isAboutNodes()).isFalse();
+
+        scontrol.prints("nodes", FakeScontrol.NODES + "NodeName=cn03 Arch=x State=NOVEL Weight=1\n");
+        assertThat(turn()).isNotEmpty().allMatch(part -> part.allNodes() == null);
+    }
+
+    @Test
+    void aLineBringsTheNextPollForwardButNotWithinFiveSecondsOfTheLast() {
+        assertThat(poller.isDue(Duration.ofSeconds(59))).isFalse();
+
+        poller.askSoon();
+        assertThat(poller.isDue(Duration.ofSeconds(4))).isFalse();
+        assertThat(poller.isDue(Duration.ofSeconds(5))).isTrue();
+
+        turn();
+        assertThat(poller.isDue(Duration.ofSeconds(59))).isFalse();
+        assertThat(poller.isDue(Duration.ofSeconds(60))).isTrue();
+    }
+
+    @Test
     void aSlowScontrolIsGivenUp() {
         poller = poller(Duration.ofSeconds(1));
         scontrol.runs("nodes", "sleep 600");

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,6 +116,7 @@ public final class PollJson {
         requireCount("resume_timeout", config.resumeTimeout());
         requireBounded("nodes", poll.nodes(), NodeSnapshot::nodes);
         requireBounded("reservations", poll.reservations(), Reservation::nodes);
+        requireBounded("all_nodes", Stream.ofNullable(poll.allNodes()).toList(), list -> list);
         poll.reservations().forEach(reservation -> requireName(reservation.name()));
         for (UserName user : poll.users()) {
             requireCount("uid", user.uid());
@@ -128,7 +130,9 @@ public final class PollJson {
                 poll.reservations(),
                 poll.listsAllReservations(),
                 config,
-                poll.users());
+                poll.users(),
+                List.of(),
+                poll.allNodes());
     }
 
     private static NodeSnapshot checked(NodeSnapshot node) {

@@ -47,6 +47,11 @@ public final class PollRecords {
                         List.of()),
                 ofNodes);
         parts.addAll(inSeries ? named(ofNodes) : ofNodes);
+        // A list that does not fit one record is left out, and the poll then ends no outage by absence.
+        Snapshot all = part(snapshot, other, List.of(), List.of(), List.of()).withAllNodes(snapshot.allNodes());
+        if (inSeries && all.allNodes() != null && fits(all)) {
+            parts.add(all);
+        }
         return parts.stream().map(PollJson::write).toList();
     }
 

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  *     differences need work; null for saved output
  * @param reservations those that it lists
  * @param listsAllReservations whether one that it does not list is gone
+ * @param allNodes every node of a whole poll as a host list, so that one that it lacks is gone; null for saved output,
+ *     which may be filtered. Of a poll's records only the last has it, and no nodes
  */
 public record Snapshot(
         String cluster,
@@ -22,14 +24,29 @@ public record Snapshot(
         boolean listsAllReservations,
         SlurmConfig config,
         List<UserName> users,
-        List<JobOwner> owners) {
+        List<JobOwner> owners,
+        @Nullable String allNodes) {
     /** Saved output with no date counts as newer than every line given with it. */
     public static final long UNDATED = Long.MAX_VALUE;
 
     /** The cluster of a poller that was given no name, for which a reader puts its own. */
     public static final String UNNAMED = "";
 
-    /** A snapshot that names no job. */
+    /** A snapshot that may lack nodes. */
+    public Snapshot(
+            String cluster,
+            long at,
+            @Nullable String series,
+            List<NodeSnapshot> nodes,
+            List<Reservation> reservations,
+            boolean listsAllReservations,
+            SlurmConfig config,
+            List<UserName> users,
+            List<JobOwner> owners) {
+        this(cluster, at, series, nodes, reservations, listsAllReservations, config, users, owners, null);
+    }
+
+    /** One that names no job either. */
     public Snapshot(
             String cluster,
             long at,
@@ -42,8 +59,13 @@ public record Snapshot(
         this(cluster, at, series, nodes, reservations, listsAllReservations, config, users, List.of());
     }
 
+    public Snapshot withAllNodes(@Nullable String all) {
+        return new Snapshot(cluster, at, series, nodes, reservations, listsAllReservations, config, users, owners, all);
+    }
+
     public Snapshot datedAt(long time) {
-        return new Snapshot(cluster, time, series, nodes, reservations, listsAllReservations, config, users, owners);
+        return new Snapshot(
+                cluster, time, series, nodes, reservations, listsAllReservations, config, users, owners, allNodes);
     }
 
     /** As saved output of this cluster. */
@@ -55,6 +77,7 @@ public record Snapshot(
     public boolean isAboutNodes() {
         return !nodes.isEmpty()
                 || (reservations.isEmpty()
+                        && allNodes == null
                         && !listsAllReservations
                         && config.equals(SlurmConfig.UNKNOWN)
                         && users.isEmpty()

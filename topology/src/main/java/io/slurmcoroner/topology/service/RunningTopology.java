@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.BooleanSupplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -21,7 +20,6 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.errors.StreamsException;
-import org.apache.kafka.streams.state.StoreBuilder;
 
 /** The topology, running against a Kafka cluster. */
 public final class RunningTopology implements AutoCloseable {
@@ -50,12 +48,7 @@ public final class RunningTopology implements AutoCloseable {
         streams.setUncaughtExceptionHandler(failures);
     }
 
-    /** The change to every store is how the crash run plants a fault. */
-    public static RunningTopology start(
-            ServiceOptions options,
-            BooleanSupplier kafkaAnswers,
-            MeterRegistry registry,
-            UnaryOperator<StoreBuilder<?>> stores) {
+    public static RunningTopology start(ServiceOptions options, BooleanSupplier kafkaAnswers, MeterRegistry registry) {
         TopologyOptions topology = options.topology();
         StreamMeters meters = new StreamMeters(registry);
         try (InnerTopics inner = new InnerTopics(options.client(), topology)) {
@@ -69,7 +62,7 @@ public final class RunningTopology implements AutoCloseable {
                 options.stateMemoryBytes(),
                 options.client());
         try {
-            KafkaStreams streams = new KafkaStreams(CoronerTopology.build(topology, meters, stores), properties);
+            KafkaStreams streams = new KafkaStreams(CoronerTopology.build(topology, meters), properties);
             RunningTopology running = new RunningTopology(options, streams, meters, kafkaAnswers, registry);
             running.gauges.register(registry, options.stateDir());
             streams.start();

@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.slurmcoroner.topology.metrics.StreamMeters;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.kstream.Branched;
@@ -44,16 +43,11 @@ public final class CoronerTopology {
     private CoronerTopology() {}
 
     public static Topology build(TopologyOptions options, StreamMeters meters) {
-        return build(options, meters, UnaryOperator.identity());
+        return build(new StreamsBuilder(), options, meters);
     }
 
-    /** With a change to every store, by which the crash run plants a fault. */
-    public static Topology build(TopologyOptions options, StreamMeters meters, UnaryOperator<StoreBuilder<?>> stores) {
-        StreamsBuilder builder = new StreamsBuilder();
-        Stream.of(SESSIONIZE_STORE, CORRELATE_STORE)
-                .map(CoronerTopology::store)
-                .map(stores)
-                .forEach(builder::addStateStore);
+    public static Topology build(StreamsBuilder builder, TopologyOptions options, StreamMeters meters) {
+        builder.addStateStore(store(SESSIONIZE_STORE)).addStateStore(store(CORRELATE_STORE));
 
         Map<String, KStream<String, Output>> routes = decode(builder, options, meters)
                 .split(Named.as("to-"))
@@ -91,6 +85,8 @@ public final class CoronerTopology {
         Consumed<byte[], byte[]> logs = Consumed.with(ANY_KEY, Serdes.ByteArray())
                 // The default extractor stops the service at a record with no timestamp.
                 .withTimestampExtractor((record, partitionTime) -> Math.max(0, record.timestamp()))
+                // With a policy here, a consumer whose place was deleted throws first, so that the loss can be counted.
+                .withOffsetResetPolicy(AutoOffsetReset.earliest())
                 .withName("logs");
         Map<String, KStream<byte[], String>> batches = builder.stream(options.inputs(), logs)
                 .processValues(() -> new DecodeProcessor(options, meters, openBatches), Named.as("decode"))

@@ -68,12 +68,7 @@ public final class TopicOutbox implements Outbox {
     @Override
     public void send(KillRecord kill) {
         add(options.topics().kills(), kill.getId(), encode(Codec.KILLS, kill, SchemaIds::kills));
-        if (options.writesKillsJson()) {
-            add(
-                    options.topics().killsJson(),
-                    kill.getId(),
-                    Codec.KILLS.toJson(kill).getBytes(StandardCharsets.UTF_8));
-        }
+        add(options.topics().killsJson(), kill.getId(), Codec.KILLS.toJson(kill).getBytes(StandardCharsets.UTF_8));
     }
 
     @Override

@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * @param jobcompTopic the topic of Slurm's job completion records, if there is one
  * @param rules by cluster
  * @param schemaIds for Confluent's wire format; null for Avro's single-object encoding
- * @param readsNotes whether the site has the notes topic and lets the service read it
- * @param writesKillsJson the same for writing kill records as JSON
  */
 public record TopologyOptions(
         Topics topics,
@@ -30,14 +28,12 @@ public record TopologyOptions(
         EnvelopeOptions envelopes,
         ParseOptions parsing,
         Function<String, Rules> rules,
-        @Nullable SchemaIds schemaIds,
-        boolean readsNotes,
-        boolean writesKillsJson) {
+        @Nullable SchemaIds schemaIds) {
 
     /** Every topic that Decode reads. */
     public Pattern inputs() {
         Stream<String> others =
-                Stream.of(jobcompTopic, readsNotes ? topics.notes() : null).filter(Objects::nonNull);
+                Stream.of(jobcompTopic, topics.notes()).filter(Objects::nonNull);
         return Pattern.compile(Stream.concat(Stream.of(topics.allLogs().pattern()), others.map(Pattern::quote))
                 .collect(Collectors.joining("|")));
     }

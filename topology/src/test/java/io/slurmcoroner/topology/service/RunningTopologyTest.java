@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
@@ -86,7 +85,6 @@ class RunningTopologyTest {
     @BeforeEach
     void createTopics() {
         TopicSetup.ensure(kafka, TopicSetup.service(kafka.topics(), 1));
-        TopicSetup.ensure(kafka, List.of(TopicSetup.killsJson(kafka.topics())));
     }
 
     @Test
@@ -177,8 +175,7 @@ class RunningTopologyTest {
         return RunningTopology.start(
                 new ServiceOptions(options, folder, 1, 32 << 20, client),
                 () -> true,
-                new SimpleMeterRegistry(),
-                UnaryOperator.identity());
+                new SimpleMeterRegistry());
     }
 
     private void ship(Story story, int partition) {

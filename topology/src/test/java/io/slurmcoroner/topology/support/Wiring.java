@@ -19,8 +19,6 @@ public final class Wiring {
                 EnvelopeOptions.defaults(topics.logs()),
                 Story.PARSING,
                 cluster -> Rules.DEFAULTS,
-                null,
-                true,
-                true);
+                null);
     }
 }

@@ -1,0 +1,58 @@
+package io.slurmcoroner.connectors.poll;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code scontrol show config} says of the controller.
+ *
+ * @param log null if it logs to syslog or the journal
+ * @param hosts the primary and its backups
+ */
+public record ControllerConfig(@Nullable String cluster, @Nullable Path log, List<String> hosts) {
+    static ControllerConfig read(String output) {
+        List<String> logs = values(output, "SlurmctldLogFile");
+        if (logs.isEmpty()) {
+            throw new IllegalArgumentException("shows no SlurmctldLogFile");
+        }
+        return new ControllerConfig(
+                values(output, "ClusterName").stream().findFirst().orElse(null),
+                logs.get(0).startsWith("/") ? Path.of(logs.get(0)) : null,
+                values(output, "SlurmctldHost\\[\\d+]").stream()
+                        .flatMap(names -> Stream.of(names.replaceFirst("\\(.*", "").split(",", -1)))
+                        .toList());
+    }
+
+    private static List<String> values(String output, String key) {
+        return Pattern.compile("(?m)^" + key + " *= *(.*)")
+                .matcher(output)
+                .results()
+                .map(line -> line.group(1).strip())
+                .toList();
+    }
+
+    /** A log server can have one cluster's commands, and another's log under the same path. */
+    public boolean runsOn(String machine) {
+        return hosts.isEmpty()
+                || hosts.stream()
+                        .map(ControllerConfig::shortName)
+                        .anyMatch(host -> host.equals("localhost") || host.equalsIgnoreCase(shortName(machine)));
+    }
+
+    boolean logsTo(Path file) {
+        try {
+            return log != null && Files.isSameFile(log, file);
+        } catch (IOException notThere) {
+            return false;
+        }
+    }
+
+    private static String shortName(String host) {
+        return host.replaceFirst("\\..*", "");
+    }
+}
