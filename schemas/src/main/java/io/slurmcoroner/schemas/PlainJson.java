@@ -53,6 +53,8 @@ final class PlainJson {
             json.writeEndArray();
         } else if (value instanceof Instant time) {
             json.writeString(TIME.format(time));
+        } else if (value instanceof Double fraction) {
+            json.writeNumber(fraction);
         } else if (value instanceof Number number) {
             json.writeNumber(number.longValue());
         } else if (value instanceof Boolean flag) {

@@ -55,6 +55,7 @@ final class JsonSchema {
                     node.put("type", "string").put("format", "date-time");
                 }
             }
+            case DOUBLE -> node.put("type", "number");
             case STRING, BOOLEAN, NULL -> node.put("type", schema.getType().getName());
             default -> throw new IllegalArgumentException("PlainJson cannot write " + schema);
         }

@@ -67,6 +67,9 @@ public final class Router {
         if (!snapshot.nodes().isEmpty()) {
             out.add(cluster, new ToCorrelate.NodesSaid(snapshot.at(), snapshot.series(), snapshot.nodes(), watched));
         }
+        if (snapshot.allNodes() != null) {
+            out.add(cluster, new ToCorrelate.NodesListed(snapshot.at(), snapshot.allNodes()));
+        }
         if (snapshot.listsAllReservations() || !snapshot.reservations().isEmpty()) {
             out.add(
                     cluster,

@@ -39,7 +39,7 @@ public final class HangRecord {
         Ending ending = joined.ending();
         Hang hang = joined.hang();
         NodeOutage outage = joined.outage();
-        Incident incident = Parts.incident(
+        Incident incident = Fields.incident(
                 joined.id(),
                 joined.isUnkillable() ? IncidentKind.unkillable_step : IncidentKind.stuck_completing,
                 cluster,
@@ -48,13 +48,13 @@ public final class HangRecord {
         incident.setConfidence(joined.confidence());
         incident.setSeverity(joined.confidence() == Confidence.suspected ? Severity.info : Severity.warning);
         incident.setControllerEvidence(joined.hasControllerEvidence());
-        incident.setStartedAt(Parts.time(joined.first()));
-        incident.setEndedAt(Parts.time(joined.endedBy()));
+        incident.setStartedAt(Fields.time(joined.first()));
+        incident.setEndedAt(Fields.time(joined.endedBy()));
         incident.setSummary(HangSummary.of(joined, node, clues, rules));
-        incident.setJob(hang == null ? null : Parts.job(hang.job()));
-        incident.setTrigger(hang == null ? null : Parts.trigger(hang.cause()));
+        incident.setJob(hang == null ? null : Fields.job(hang.job()));
+        incident.setTrigger(hang == null ? null : Fields.trigger(hang.cause()));
         incident.setRequestedBy(hang == null ? null : hang.job().requesterName());
-        incident.setTimeouts(Parts.timeouts(rules));
+        incident.setTimeouts(Fields.timeouts(rules));
         incident.setSteps(steps(joined, node));
         if (outage != null) {
             OutageRecord.add(incident, outage);
@@ -62,19 +62,19 @@ public final class HangRecord {
         incident.setHints(clues.stream()
                 .map(clue -> new Hint(clue.cause(), clue.because(), clue.subject()))
                 .toList());
-        incident.setProcesses(Parts.capped(processes(joined), MAX_PROCESSES, "processes", incident.getTruncated()));
+        incident.setProcesses(Fields.capped(processes(joined), MAX_PROCESSES, "processes", incident.getTruncated()));
         if (joined.stuck().size() >= Hangs.MAX_STEPS) {
             incident.getTruncated().add("steps");
         }
         if (joined.stuck().stream().anyMatch(step -> step.sigkills() >= Sequences.MAX_SIGKILLS)) {
             incident.getTruncated().add("sigkills");
         }
-        Parts.evidence(
+        Fields.evidence(
                 incident,
                 lines(joined, clues),
                 ending instanceof Ending.ByStart by ? by.start() : null,
                 around.firstHeard());
-        Parts.oldNews(incident, joined.isOldNews());
+        Fields.oldNews(incident, joined.isOldNews());
         incident.setFaultAt(joined.isOldNews() ? null : incident.getStartedAt());
         incident.setSoleWitness(Confirmation.soleWitness(joined, around.confirmedBySlurm()));
         around.addTo(incident, rules);
@@ -98,7 +98,7 @@ public final class HangRecord {
                 .map(name -> joined.stuck().stream()
                         .filter(step -> step.step().equals(name))
                         .findFirst()
-                        .map(Parts::sequence)
+                        .map(Fields::sequence)
                         .orElseGet(() -> new KillSequence(name, node, null, null, null, null, null)))
                 .toList();
     }

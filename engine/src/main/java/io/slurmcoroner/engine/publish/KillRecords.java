@@ -40,26 +40,26 @@ public final class KillRecords {
         Fact start = kill.job().start();
         String blamed = kill.cause().failedNode();
         return new KillRecord(
-                Parts.formatOf(Codec.KILLS),
+                Fields.formatOf(Codec.KILLS),
                 kill.id(),
                 0L,
                 kill.isOpen() ? Status.open : Status.resolved,
                 null,
-                Parts.newest(sorted).line().isHistorical(firstHeard),
+                Fields.newest(sorted).line().isHistorical(firstHeard),
                 cluster,
-                Parts.job(kill.job()),
-                Parts.trigger(kill.cause()),
+                Fields.job(kill.job()),
+                Fields.trigger(kill.cause()),
                 kill.isPending(),
                 Phrases.job(kill.job()) + " " + what(kill) + age(kill) + outcome(kill),
-                Parts.capped(kill.sequences(), MAX_SEQUENCES, "sequences", truncated).stream()
-                        .map(Parts::sequence)
+                Fields.capped(kill.sequences(), MAX_SEQUENCES, "sequences", truncated).stream()
+                        .map(Fields::sequence)
                         .toList(),
                 kill.sequences().size(),
                 cleanup == null ? null : cleanup.message().number(),
-                Parts.timeline(sorted, truncated),
+                Fields.timeline(sorted, truncated),
                 truncated,
                 kill.explained().stream().map(ExplainedLine::toRecord).toList(),
-                Parts.timeouts(rules),
+                Fields.timeouts(rules),
                 kill.job().requesterName(),
                 kill.isOfStepsOnly(),
                 kill.wasRequeued(),
@@ -69,16 +69,16 @@ public final class KillRecords {
 
     public static RefusedCancel of(String cluster, String id, Requests.Refusal refusal) {
         return new RefusedCancel(
-                Parts.formatOf(Codec.REFUSALS),
+                Fields.formatOf(Codec.REFUSALS),
                 id,
                 0L,
                 Status.resolved,
                 cluster,
                 Text.shorten(requireNonNull(refusal.line().message().target()), Line.MAX_TEXT),
                 refusal.uid(),
-                Parts.time(refusal.line()),
+                Fields.time(refusal.line()),
                 refusal.error(),
-                Parts.timeline(refusal.lines(), new ArrayList<>()));
+                Fields.timeline(refusal.lines(), new ArrayList<>()));
     }
 
     private static String what(Kill kill) {

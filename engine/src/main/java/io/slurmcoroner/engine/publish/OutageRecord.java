@@ -33,19 +33,19 @@ public final class OutageRecord {
     public static Incident of(
             String cluster, String node, NodeOutage outage, Plan plan, Surroundings around, Rules rules) {
         Incident incident =
-                Parts.incident(outage.id(), IncidentKind.node_outage, cluster, outage.isOpen(), List.of(node));
+                Fields.incident(outage.id(), IncidentKind.node_outage, cluster, outage.isOpen(), List.of(node));
         Window now = plan.now();
         incident.setSeverity(
                 now != null || outage.faultClass() == ReasonClass.other ? Severity.info : Severity.warning);
         incident.setControllerEvidence(true);
-        incident.setStartedAt(Parts.time(outage.opener()));
-        incident.setEndedAt(Parts.time(outage.endedBy()));
+        incident.setStartedAt(Fields.time(outage.opener()));
+        incident.setEndedAt(Fields.time(outage.endedBy()));
         incident.setSummary(opening(node, outage) + Phrases.planned(now) + Phrases.since(outage));
         add(incident, outage);
-        Parts.evidence(incident, outage.lines(), outage.provenBack(), around.firstHeard());
+        Fields.evidence(incident, outage.lines(), outage.provenBack(), around.firstHeard());
         incident.setPlanned(now == null ? null : now.why().inRecord());
         incident.setPlannedTimes(
-                Parts.capped(plan.times(), MAX_PLANNED_TIMES, "planned_times", incident.getTruncated()).stream()
+                Fields.capped(plan.times(), MAX_PLANNED_TIMES, "planned_times", incident.getTruncated()).stream()
                         .map(time -> new PlannedTime(
                                 time.window().why().inRecord(),
                                 Instant.ofEpochMilli(time.from()),
@@ -53,7 +53,7 @@ public final class OutageRecord {
                                 time.window().name()))
                         .toList());
         incident.setFaultAt(instant(plan.faultAt()));
-        Parts.oldNews(incident, outage.course().newsAt() == null);
+        Fields.oldNews(incident, outage.course().newsAt() == null);
         around.addTo(incident, rules);
         return incident;
     }
@@ -70,8 +70,8 @@ public final class OutageRecord {
                 outage.state(),
                 text(outage.reason()),
                 outage.reasonClass(),
-                Parts.time(outage.opener()),
-                ending != null && ending.is(Kind.INCIDENT_CLOSED) ? null : Parts.time(ending),
+                Fields.time(outage.opener()),
+                ending != null && ending.is(Kind.INCIDENT_CLOSED) ? null : Fields.time(ending),
                 proved ? Instant.ofEpochMilli(outage.until()) : null,
                 outage.isOpen(),
                 holder != null));

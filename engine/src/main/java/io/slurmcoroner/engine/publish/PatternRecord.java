@@ -35,7 +35,7 @@ public final class PatternRecord {
     public static Incident of(String cluster, Storm storm, List<OperatorNote> notes, Rules rules) {
         List<Member> members = storm.members();
         int open = (int) members.stream().filter(Member::open).count();
-        Incident incident = Parts.incident(storm.id(), IncidentKind.storm, cluster, open > 0, storm.nodes());
+        Incident incident = Fields.incident(storm.id(), IncidentKind.storm, cluster, open > 0, storm.nodes());
         List<Storm.SharedHint> hints = storm.sharedHints();
         List<Long> jobs = storm.jobs();
         incident.setSeverity(storm.severity());
@@ -51,7 +51,7 @@ public final class PatternRecord {
                     .orElseThrow()));
         }
         if (incident.getScope() == Scope.one_job) {
-            incident.setJob(Parts.job(requireNonNull(members.get(0).job())));
+            incident.setJob(Fields.job(requireNonNull(members.get(0).job())));
         }
         incident.setMembers(new Members(
                 members.size(),
@@ -59,7 +59,7 @@ public final class PatternRecord {
                 jobs.size(),
                 storm.users().size(),
                 storm.reasonClass(),
-                Parts.capped(jobs, MAX_JOB_IDS, "job_ids", incident.getTruncated())));
+                Fields.capped(jobs, MAX_JOB_IDS, "job_ids", incident.getTruncated())));
         incident.setHints(hints.stream()
                 .map(hint -> new Hint(
                         hint.example().cause(),
@@ -68,8 +68,8 @@ public final class PatternRecord {
                         hint.subject()))
                 .toList());
         incident.setSummary(summary(storm, incident, hints));
-        List<Member> shown = Parts.capped(members, SHOWN_MEMBERS, "timeline", incident.getTruncated());
-        Parts.evidence(
+        List<Member> shown = Fields.capped(members, SHOWN_MEMBERS, "timeline", incident.getTruncated());
+        Fields.evidence(
                 incident, Evidence.sorted(shown.stream().map(Member::first).toList()), null, 0);
         Member newest = Collections.max(members, Comparator.comparingLong(Member::lastEvidenceAt));
         incident.setLastEvidenceAt(Instant.ofEpochMilli(newest.lastEvidenceAt()));
@@ -131,24 +131,24 @@ public final class PatternRecord {
         List<Series.Cancel> cancels = series.cancels();
         Fact first = cancels.get(0).request();
         List<Long> jobs = cancels.stream().map(Series.Cancel::job).distinct().toList();
-        Incident incident = Parts.incident(id, IncidentKind.repeated_kills, cluster, open, List.of());
+        Incident incident = Fields.incident(id, IncidentKind.repeated_kills, cluster, open, List.of());
         incident.setSeverity(Severity.info);
         incident.setControllerEvidence(true);
-        incident.setStartedAt(Parts.time(first));
-        incident.setTrigger(new Trigger(TriggerKind.cancel, Parts.time(first), series.uid(), null));
+        incident.setStartedAt(Fields.time(first));
+        incident.setTrigger(new Trigger(TriggerKind.cancel, Fields.time(first), series.uid(), null));
         incident.setMembers(new Members(
                 cancels.size(),
                 0,
                 jobs.size(),
                 1,
                 null,
-                Parts.capped(jobs, MAX_JOB_IDS, "job_ids", incident.getTruncated())));
+                Fields.capped(jobs, MAX_JOB_IDS, "job_ids", incident.getTruncated())));
         incident.setSummary(
                 cancels.size() + " jobs in a row were each cancelled about " + Text.duration(series.typicalAge())
                         + " after they started, at the request of a client running as uid " + series.uid()
                         + "; the scheduler never sends such requests"
                         + (open ? "" : "; there has been none since"));
-        Parts.evidence(incident, cancels.stream().map(Series.Cancel::request).toList(), null, firstHeard);
+        Fields.evidence(incident, cancels.stream().map(Series.Cancel::request).toList(), null, firstHeard);
         return NoteRecords.addToPattern(incident, notes, series.last().at());
     }
 }

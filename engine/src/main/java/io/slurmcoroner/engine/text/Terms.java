@@ -19,6 +19,7 @@ public final class Terms {
             case node_outage -> "node outage";
             case storm -> "storm";
             case repeated_kills -> "repeated kills";
+
             case other -> "incident";
         };
     }

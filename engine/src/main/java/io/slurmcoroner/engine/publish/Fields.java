@@ -35,18 +35,22 @@ import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The parts that several public records share, and the bounds on their lists. */
-final class Parts {
+/** The fields that several public records share, and the bounds on their lists. */
+final class Fields {
     // With these a record stays under 256 KiB even if JSON has to escape every character.
     private static final int MAX_TIMELINE_LINES = 80;
     private static final int MAX_TIMELINE_CHARS = 16_000;
     private static final int MAX_NODE_CHARS = 70_000;
     private static final int MAX_HOSTLIST_CHARS = 20_000;
 
-    private Parts() {}
+    /** Asking the codec also has it vouch for the generated classes, without which Avro refuses to build one. */
+    private static final String INCIDENT_FORMAT = formatOf(Codec.INCIDENTS);
+
+    private Fields() {}
 
     static Incident incident(String id, IncidentKind kind, String cluster, boolean open, List<String> nodes) {
         Incident incident = Incident.newBuilder()
+                .setFormat(INCIDENT_FORMAT)
                 .setId(id)
                 .setKind(kind)
                 .setCluster(cluster)
@@ -64,6 +68,7 @@ final class Parts {
                 .setNearby(List.of())
                 .setPlannedTimes(List.of())
                 .setLost(List.of())
+                .setVictims(List.of())
                 .build();
         incident.setNodeCount(nodes.size());
         incident.setNodes(fitting(nodes, MAX_NODE_CHARS, "nodes", incident.getTruncated()));
@@ -136,7 +141,7 @@ final class Parts {
     /** Where lines must go, those in the middle do: the first tell the cause and the last the outcome. */
     static List<TimelineEntry> timeline(List<Fact> sorted, List<String> truncated) {
         List<TimelineEntry> entries =
-                sorted.stream().map(Parts::entry).distinct().toList();
+                sorted.stream().map(Fields::entry).distinct().toList();
         int taken = 0;
         for (int chars = 0;
                 taken < Math.min(entries.size(), MAX_TIMELINE_LINES) && chars < MAX_TIMELINE_CHARS;
