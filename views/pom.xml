@@ -18,8 +18,8 @@
       <artifactId>coroner-engine</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

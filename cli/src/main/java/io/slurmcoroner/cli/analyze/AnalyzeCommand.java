@@ -106,9 +106,7 @@ public final class AnalyzeCommand implements Callable<Integer> {
     private static void printPage(FileAnalysis.Result files, RecordFilter filter, Settings settings, PrintWriter out) {
         RecordSource source = new FileSource(files.input());
         ReadModel model = new ReadModel(
-                        filter.equals(RecordFilter.NONE) ? source : source.filtered(),
-                        ViewSettings.times(settings),
-                        ViewSettings.timeouts(settings))
+                        filter.equals(RecordFilter.NONE) ? source : source.filtered(), ViewSettings.times(settings))
                 .with(
                         files.findings().incidents().stream()
                                 .filter(filter::matches)
@@ -121,7 +119,7 @@ public final class AnalyzeCommand implements Callable<Integer> {
 
     private void printText(FileAnalysis.Result files, RecordFilter filter, Settings settings, TerminalLayout layout) {
         Times times = ViewSettings.times(settings);
-        IncidentText text = new IncidentText(layout, times, ViewSettings.timeouts(settings));
+        IncidentText text = new IncidentText(layout, times);
         Coverage coverage =
                 new FileSource(files.input()).coverage(Map.of(), times).of(filter.period(), times);
         if (kills) {

@@ -156,8 +156,8 @@ public final class DemoCommand implements Callable<Integer> {
     }
 
     private void show(List<Incident> incidents, ReadModel model, Settings settings, PrintWriter err) {
-        IncidentText text = new IncidentText(
-                new TerminalLayout(spec.commandLine().getOut(), colour.enabled()), model.times(), model.timeouts());
+        IncidentText text =
+                new IncidentText(new TerminalLayout(spec.commandLine().getOut(), colour.enabled()), model.times());
         text.printAll(incidents);
         text.printTally(incidents, 0, false);
         Path page = Path.of("coroner-demo.html").toAbsolutePath();

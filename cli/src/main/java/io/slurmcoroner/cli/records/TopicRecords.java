@@ -107,7 +107,7 @@ public final class TopicRecords {
                 () -> incidents.skipped() + kills.skipped() + refusals.skipped(),
                 quietAfter(),
                 clusters);
-        return new ReadModel(source, ViewSettings.times(settings), ViewSettings.timeouts(settings));
+        return new ReadModel(source, ViewSettings.times(settings));
     }
 
     private Duration quietAfter() {

@@ -8,6 +8,7 @@ import io.slurmcoroner.cli.settings.ViewSettings;
 import io.slurmcoroner.connectors.follow.FeedWatch;
 import io.slurmcoroner.connectors.follow.TopicFollower;
 import io.slurmcoroner.connectors.kafka.Kafka;
+import io.slurmcoroner.engine.feed.FeedState;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
@@ -43,6 +44,9 @@ public final class LiveView implements AutoCloseable {
         incidents = new TopicFollower<>(
                 topics.incidents(), model.incidents()::put, model.incidents()::remove, model.incidents()::clear);
         kills = new TopicFollower<>(topics.kills(), model.kills()::put, model.kills()::remove, model.kills()::clear);
+        unread.add(() -> watch.state() instanceof FeedState.Unchecked
+                ? Optional.of(new Coverage.Gap(true, "Still asking Kafka whether the service is up to date."))
+                : Optional.empty());
         unread.add(() -> incidents.problem().map(problem -> new Coverage.Gap(true, problem)));
         unread.add(() -> kills.problem().map(problem -> new Coverage.Gap(false, problem)));
         try {

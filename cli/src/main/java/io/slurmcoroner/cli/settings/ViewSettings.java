@@ -1,6 +1,5 @@
 package io.slurmcoroner.cli.settings;
 
-import io.slurmcoroner.schemas.Timeouts;
 import io.slurmcoroner.views.text.Times;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -8,7 +7,6 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 
 /** How results are shown, and where the live view is served. */
 public final class ViewSettings {
@@ -35,16 +33,5 @@ public final class ViewSettings {
 
     public static Times times(Settings settings) {
         return settings.find(DISPLAY_TIMEZONE).map(Times::new).orElse(Times.UTC);
-    }
-
-    /** By cluster, for records of 0.1.0, which do not hold the timeouts by which they were judged. */
-    public static Function<String, Timeouts> timeouts(Settings settings) {
-        return settings.byCluster(cluster -> new Timeouts(
-                settings.find(RuleSettings.KILL_WAIT, cluster).orElseThrow().toSeconds(),
-                !settings.isGiven(RuleSettings.KILL_WAIT, cluster),
-                settings.find(RuleSettings.UNKILLABLE_TIMEOUT, cluster)
-                        .orElseThrow()
-                        .toSeconds(),
-                !settings.isGiven(RuleSettings.UNKILLABLE_TIMEOUT, cluster)));
     }
 }

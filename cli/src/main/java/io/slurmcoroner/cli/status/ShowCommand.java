@@ -6,6 +6,7 @@ import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.views.incident.OperatorCommands;
+import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.StoredIncident;
 import io.slurmcoroner.views.terminal.IncidentText;
@@ -43,9 +44,11 @@ public final class ShowCommand extends RecordsCommand {
         if (format == TextOrJson.JSON) {
             out().println(Codec.INCIDENTS.toJson(incident));
         } else {
+            Coverage coverage = model.coverage();
             TerminalLayout layout = new TerminalLayout(out(), colour.enabled());
-            new IncidentText(layout, model.times(), model.timeouts()).print(incident, OperatorCommands.of(incident));
-            layout.coverage(model.coverage());
+            new IncidentText(layout, model.times())
+                    .print(incident, OperatorCommands.of(incident), coverage.hasSeriousGap());
+            layout.coverage(coverage);
         }
         return 0;
     }

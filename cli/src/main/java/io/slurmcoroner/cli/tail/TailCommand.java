@@ -117,10 +117,7 @@ public final class TailCommand implements Callable<Integer> {
         RecordFilter filter = filters.filter(settings, node, kills);
         TopicRecords topics =
                 TopicRecords.of(settings, spec.commandLine().getErr()).reached();
-        IncidentText text = new IncidentText(
-                new TerminalLayout(out, colour.enabled()),
-                ViewSettings.times(settings),
-                ViewSettings.timeouts(settings));
+        IncidentText text = new IncidentText(new TerminalLayout(out, colour.enabled()), ViewSettings.times(settings));
         Printing<?> printing = kills ? kills(topics, filter, text) : incidents(topics, filter, text);
         if (format == RecordsCommand.TextOrJson.JSON) {
             printing = printing.asJson(out);

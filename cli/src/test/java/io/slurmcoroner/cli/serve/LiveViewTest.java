@@ -110,7 +110,10 @@ class LiveViewTest {
 
                 broker = EmbeddedBroker.start(folder.resolve("broker"), port);
                 topics.publish(Examples.hang("cn02", 4102, Instant.now().minusSeconds(300)));
-                browser.awaitText(".paste", "cn[01-02]");
+                browser.awaitText(".hosts", "cn[01-02]");
+                assertThat(browser.texts("[data-action=copy]"))
+                        .as("with no service running")
+                        .isEmpty();
                 browser.awaitTexts(
                         "#alarms", alarms -> assertThat(alarms.get(0)).doesNotContain("Kafka at"));
             }

@@ -5,6 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.NamedCsvRecord;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.slurmcoroner.cli.run.Service;
 import io.slurmcoroner.cli.settings.Settings;
@@ -14,7 +16,6 @@ import io.slurmcoroner.cli.support.Serving;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.support.TestBroker;
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,8 +25,6 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVRecord;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -173,20 +172,17 @@ class AgreementTest {
                         + node.get("reason").asText().replace("\"", ""));
     }
 
-    private static Picture ofCsv(String csv) throws IOException {
-        List<CSVRecord> rows = CSVFormat.RFC4180
-                .builder()
-                .setHeader()
-                .get()
-                .parse(new StringReader(csv))
-                .getRecords();
+    private static Picture ofCsv(String csv) {
+        List<NamedCsvRecord> rows =
+                CsvReader.builder().ofNamedCsvRecord(csv).stream().toList();
         return new Picture(
                 rows.stream()
-                        .filter(row -> !row.get("state_now").isEmpty())
-                        .map(row -> row.get("nodes") + " " + row.get("state_now") + " " + row.get("reason_now")),
-                rows.stream().map(row -> row.get("id")),
+                        .filter(row -> !row.getField("state_now").isEmpty())
+                        .map(row -> row.getField("nodes") + " " + row.getField("state_now") + " "
+                                + row.getField("reason_now")),
+                rows.stream().map(row -> row.getField("id")),
                 rows.stream()
-                        .mapToDouble(row -> Double.parseDouble(row.get("fault_node_hours")))
+                        .mapToDouble(row -> Double.parseDouble(row.getField("fault_node_hours")))
                         .sum());
     }
 }

@@ -10,16 +10,19 @@ import io.slurmcoroner.schemas.History;
 import io.slurmcoroner.schemas.HistoryWindow;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
+import io.slurmcoroner.schemas.Incidents;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.KillSequence;
+import io.slurmcoroner.schemas.LostTime;
 import io.slurmcoroner.schemas.Members;
 import io.slurmcoroner.schemas.Outage;
 import io.slurmcoroner.schemas.PlannedTime;
 import io.slurmcoroner.schemas.Timeouts;
 import io.slurmcoroner.schemas.Trigger;
 import io.slurmcoroner.schemas.TriggerKind;
-import io.slurmcoroner.views.model.FaultRules;
+import io.slurmcoroner.views.model.KnownHangs;
+import io.slurmcoroner.views.model.NodeId;
 import io.slurmcoroner.views.text.Times;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,7 +30,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** The labelled facts of a record. The terminal and the pages show the same ones. */
+/** The labelled facts of a record. The terminal and the web views show the same ones, so a new field is added here. */
 public final class FactSheet {
     private static final int MOST_SEQUENCES = 5;
     private static final int LONGEST_HOSTLIST = 2000;
@@ -43,7 +46,7 @@ public final class FactSheet {
         this.day = day;
     }
 
-    static List<LabelledText> of(Incident incident, Times times, Timeouts timeouts) {
+    static List<LabelledText> of(Incident incident, Times times) {
         FactSheet sheet = new FactSheet(times, incident.getStartedAt());
         sheet.add("When", sheet.when(incident));
         sheet.add("Where", where(incident.getHostlist(), incident.getCluster()));
@@ -57,18 +60,29 @@ public final class FactSheet {
             sheet.add("Trigger", sheet.trigger(incident.getTrigger(), incident.getRequestedBy()));
         }
         sheet.addSequences(incident.getSteps(), incident.getSteps().size(), false);
-        if (FaultRules.isHang(incident)) {
-            sheet.add("Timeouts", timeouts(incident, timeouts));
+        if (Incidents.isHang(incident)) {
+            sheet.add("Timeouts", timeouts(incident, incident.getTimeouts()));
         }
         if (incident.getOutage() != null) {
             sheet.addOutage(incident);
+        }
+        incident.getLost().forEach(lost -> sheet.add("Lost", sheet.lost(lost)));
+        if (NodeId.of(incident) != null) {
+            sheet.add(
+                    "Counts",
+                    incident.getCountsAgainstNode() ? "as a fault of the node" : "not as a fault of the node");
+        }
+        if (incident.getConfirmedBySlurm()) {
+            sheet.add("Checked", "Slurm's own commands show it");
+        } else if (incident.getSoleWitness() != null) {
+            sheet.add("Checked", "no: only " + incident.getSoleWitness() + " tells of it");
         }
         History history = incident.getHistory();
         if (history != null && history.getLast28Days().getIncidents() > 0) {
             sheet.add("History", history(history));
         }
-        if (FaultRules.isKnownHang(incident)) {
-            Prevention.of(incident, timeouts).forEach(step -> sheet.add("Prevent", step));
+        if (KnownHangs.includes(incident)) {
+            Prevention.of(incident, incident.getTimeouts()).forEach(step -> sheet.add("Prevent", step));
         }
         return sheet.facts;
     }
@@ -92,13 +106,14 @@ public final class FactSheet {
 
     private String when(Incident incident) {
         Instant start = incident.getStartedAt();
-        Instant end = incident.getEndedAt();
+        Instant end = incident.getOverAt();
         if (start == null) {
             return "unknown: its lines have no times";
         }
         String text = times.full(start);
         if (end != null) {
-            text += ", until " + times.near(end, start) + " (" + Times.between(start, end) + ")";
+            text += (end.equals(incident.getEndedAt()) ? ", until " : ", over by ") + times.near(end, start) + " ("
+                    + Times.between(start, end) + ")";
         }
         return incident.getApproximateTimes() ? "about " + text + "; some lines have no time of their own" : text;
     }
@@ -220,14 +235,22 @@ public final class FactSheet {
         if (outage.getOpen() && incident.getCurrent() != null) {
             add("Now", NodeReason.of(incident).describe(times));
         }
-        HeldBy held = HeldBy.of(incident);
-        if (outage.getOpen() && held != null) {
-            add("Hold", held.words());
-        }
+
         incident.getPlannedTimes().forEach(planned -> add("Planned", planned(planned)));
         if (incident.getPlannedTimes().isEmpty() && incident.getPlanned() != null) {
             add("Planned", incident.getPlanned().name());
         }
+    }
+
+    private String lost(LostTime lost) {
+        Instant until = lost.getUntil();
+        String how = switch (lost.getCause()) {
+            case completing -> "in COMPLETING";
+            case outage -> "out of service";
+            case maintenance, reboot, silenced -> "planned (" + lost.getCause() + ")";
+        };
+        return (until == null ? how + " since " : Times.between(lost.getFrom(), until) + " " + how + " from ")
+                + times.near(lost.getFrom(), day);
     }
 
     private String planned(PlannedTime planned) {

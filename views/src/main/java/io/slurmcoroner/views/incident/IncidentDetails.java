@@ -1,10 +1,9 @@
 package io.slurmcoroner.views.incident;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.slurmcoroner.engine.text.Causes;
 import io.slurmcoroner.engine.text.ShellText;
 import io.slurmcoroner.engine.text.Terms;
+import io.slurmcoroner.schemas.ActionKind;
 import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Hint;
 import io.slurmcoroner.schemas.Incident;
@@ -12,13 +11,10 @@ import io.slurmcoroner.schemas.Note;
 import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.schemas.StuckProcess;
-import io.slurmcoroner.schemas.Timeouts;
-import io.slurmcoroner.views.model.FaultRules;
+import io.slurmcoroner.views.model.KnownHangs;
 import io.slurmcoroner.views.text.Times;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +39,7 @@ public record IncidentDetails(
         List<Claim> stuck,
         List<Claim> why,
         List<String> notes,
+        @Nullable ResumeAdvice resume,
         List<NextStep> steps,
         List<LogRow> nearby,
         List<LogRow> lines,
@@ -58,11 +55,11 @@ public record IncidentDetails(
     public record NextStep(String reason, String check, String command) {}
 
     /**
-     * Text the record.
+     * Words the record.
      *
-     * @param timeouts by cluster, for a record that does not hold its own
+     * @param stale whether the records may lack something that has happened since
      */
-    public static IncidentDetails of(Incident incident, Times times, Function<String, Timeouts> timeouts) {
+    public static IncidentDetails of(Incident incident, Times times, boolean stale) {
         return new IncidentDetails(
                 incident.getId(),
                 incident.getSummary(),
@@ -72,16 +69,14 @@ public record IncidentDetails(
                         + Terms.of(incident.getConfidence()),
                 incident.getStormId(),
                 incident.getSupersededBy(),
-                FactSheet.of(
-                        incident,
-                        times,
-                        requireNonNullElse(incident.getTimeouts(), timeouts.apply(incident.getCluster()))),
+                FactSheet.of(incident, times),
                 stuck(incident),
                 why(incident),
                 incident.getNotes().stream().map(note -> note(note, times)).toList(),
-                steps(incident),
+                ResumeAdvice.of(incident, stale),
+                steps(incident, stale),
                 LogRow.fold(incident.getNearby(), times),
-                LogRow.fold(incident.getTimeline(), times),
+                LogRow.fold(incident.getTimeline(), incident.getTruncated(), times),
                 incident.getTruncated());
     }
 
@@ -117,7 +112,7 @@ public record IncidentDetails(
                                         each.getText(), "\"" + each.getLine().getLine() + "\"")),
                         guesses(incident, false))
                 .toList();
-        return why.isEmpty() && FaultRules.isKnownHang(incident)
+        return why.isEmpty() && KnownHangs.includes(incident)
                 ? List.of(new Claim(
                         "not known", "the node's kernel log can show it, or coroner-probe as UnkillableStepProgram"))
                 : why;
@@ -125,15 +120,21 @@ public record IncidentDetails(
 
     /** Such as {@code acknowledged by alice at 2026-03-05 10:20 UTC: on my way}. */
     public static String note(Note note, Times times) {
-        String what = Map.of("ack", "acknowledged", "close", "closed", "note", "noted")
-                .getOrDefault(note.getKind().name(), note.getKind().name());
+        String what = switch (note.getKind()) {
+            case ack -> "acknowledged";
+            case close -> "closed";
+            case note -> "noted";
+        };
         return what + " by " + note.getBy() + " at " + times.minuteWithZone(note.getAt())
                 + (note.getText() == null || note.getText().isEmpty() ? "" : ": " + note.getText());
     }
 
     /** The catalogue's advice for a stated cause comes first, unless an action already gives it. */
-    public static List<NextStep> steps(Incident incident) {
+    public static List<NextStep> steps(Incident incident, boolean stale) {
         List<NextStep> actions = incident.getActions().stream()
+                .filter(action -> !stale
+                        || (action.getKind() != ActionKind.resume
+                                && !action.getCommand().contains("nextstate=RESUME")))
                 .map(action -> new NextStep(
                         action.getReason(), ShellText.join(action.getCheck()), ShellText.join(action.getCommand())))
                 .toList();

@@ -22,6 +22,11 @@ public record LogRow(String day, String zone, String clock, String origin, Strin
 
     /** Folds repeats, but never across a line that is logged only once: the order of events stays true. */
     public static List<LogRow> fold(List<TimelineEntry> timeline, Times times) {
+        return fold(timeline, List.of(), times);
+    }
+
+    /** The same for a record's timeline. If that is among the lists that were cut, a line may have come more often. */
+    public static List<LogRow> fold(List<TimelineEntry> timeline, List<String> truncated, Times times) {
         Map<String, Integer> occurrences = new HashMap<>();
         timeline.forEach(entry -> occurrences.merge(key(entry), 1, Integer::sum));
         List<List<TimelineEntry>> folded = new ArrayList<>();
@@ -39,14 +44,16 @@ public record LogRow(String day, String zone, String clock, String origin, Strin
             foldable.put(key, folded.size());
             folded.add(new ArrayList<>(List.of(entry)));
         }
-        return folded.stream().map(same -> of(same, times)).toList();
+        return folded.stream()
+                .map(same -> of(same, truncated.contains("timeline"), times))
+                .toList();
     }
 
     private static String key(TimelineEntry entry) {
         return entry.getSource() + "\n" + entry.getHost() + "\n" + entry.getLine();
     }
 
-    private static LogRow of(List<TimelineEntry> same, Times times) {
+    private static LogRow of(List<TimelineEntry> same, boolean cut, Times times) {
         TimelineEntry first = same.get(0);
         Instant at = first.getAt();
         Instant lastAt = same.get(same.size() - 1).getAt();
@@ -59,6 +66,7 @@ public record LogRow(String day, String zone, String clock, String origin, Strin
                 first.getLine(),
                 same.size() == 1
                         ? ""
-                        : same.size() + " times" + (lastAt == null ? "" : ", until " + times.near(lastAt, at)));
+                        : (cut ? "at least " : "") + same.size() + " times"
+                                + (lastAt == null ? "" : ", until " + times.near(lastAt, at)));
     }
 }

@@ -3,7 +3,6 @@ package io.slurmcoroner.views.incident;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.Incident;
-import io.slurmcoroner.schemas.Outage;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.views.text.Times;
 import java.time.Instant;
@@ -14,43 +13,33 @@ import org.jspecify.annotations.Nullable;
  * The state and reason of a node that is out, as {@code sinfo -R} would show them.
  *
  * @param state DRAIN, DOWN, FAIL or COMPLETING
- * @param latest false where a record has no latest word, so that this is what opened the outage
+ *
  */
 public record NodeReason(
         String state,
         @Nullable String reason,
         @Nullable String by,
         @Nullable Instant since,
-        @JsonIgnore ReasonClass reasonClass,
-        boolean latest) {
+        @JsonIgnore ReasonClass reasonClass) {
 
     private static final String COMPLETING = "COMPLETING";
 
     /** Of a node that is not drained, but that this hang's job holds. */
     public static NodeReason completing(Incident hang) {
-        return new NodeReason(COMPLETING, null, null, hang.getStartedAt(), ReasonClass.other, true);
+        return new NodeReason(COMPLETING, null, null, hang.getStartedAt(), ReasonClass.other);
     }
 
-    /** Of an incident that carries an outage. */
+    /** Of an incident whose node is out. */
     public static NodeReason of(Incident incident) {
-        Outage outage = incident.getOutage();
+
         Current current = incident.getCurrent();
-        if (current == null) {
-            return new NodeReason(
-                    capitals(outage.getState().name()),
-                    outage.getReason(),
-                    null,
-                    outage.getStartedAt(),
-                    outage.getReasonClass(),
-                    false);
-        }
+
         return new NodeReason(
                 capitals(current.getState().name()),
                 current.getReason(),
                 current.getReasonBy(),
                 current.getSince() != null ? current.getSince() : current.getSeenAt(),
-                current.getReasonClass(),
-                true);
+                current.getReasonClass());
     }
 
     static String capitals(String state) {

@@ -2,11 +2,9 @@ package io.slurmcoroner.views.model;
 
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
-import io.slurmcoroner.schemas.Note;
-import io.slurmcoroner.schemas.NoteKind;
+import io.slurmcoroner.schemas.LostTime;
 import io.slurmcoroner.schemas.Outage;
 import io.slurmcoroner.schemas.RefusedCancel;
-import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.views.text.Times;
 import java.time.Instant;
 import java.util.Comparator;
@@ -30,7 +28,7 @@ public final class Chronology {
 
     private Chronology() {}
 
-    /** Its start, or that of its outage if the node was out before. */
+    /** Its start, or that of the time that it cost, if that is earlier. */
     public static @Nullable Instant first(Incident incident) {
         return times(incident).reduce(Times::earlier).orElse(null);
     }
@@ -49,33 +47,15 @@ public final class Chronology {
         return times(kill).reduce(Times::earlier).orElse(null);
     }
 
-    /** Whether it is open, or its node has not come back. */
-    public static boolean goesOn(Incident incident) {
-        return incident.getStatus() == Status.open
-                || (incident.getOutage() != null && incident.getOutage().getOpen() && closedAt(incident) == null);
-    }
-
-    /** When an operator closed it, since the evidence never would. */
-    public static @Nullable Instant closedAt(Incident incident) {
-        if (incident.getStatus() == Status.open) {
-            return null;
-        }
-        return incident.getNotes().stream()
-                .filter(note -> note.getKind() == NoteKind.close)
-                .map(Note::getAt)
-                .findFirst()
-                .orElse(null);
+    /** The return, or what proves one. */
+    public static @Nullable Instant back(Outage outage) {
+        return outage.getEndedAt() != null ? outage.getEndedAt() : outage.getBackBy();
     }
 
     private static Stream<Instant> times(Incident incident) {
-        Outage outage = incident.getOutage();
-        return Stream.of(
-                        incident.getStartedAt(),
-                        incident.getEndedAt(),
-                        incident.getLastEvidenceAt(),
-                        outage == null ? null : outage.getStartedAt(),
-                        outage == null ? null : outage.getEndedAt(),
-                        outage == null ? null : outage.getBackBy())
+        return Stream.concat(
+                        Stream.of(incident.getStartedAt(), incident.getLastEvidenceAt(), incident.getOverAt()),
+                        incident.getLost().stream().map(LostTime::getFrom))
                 .filter(Objects::nonNull);
     }
 

@@ -88,7 +88,7 @@ public final class IncidentStore {
         if (incident.getStatus() == Status.withdrawn) {
             return;
         }
-        if (Chronology.goesOn(incident)) {
+        if (incident.getStatus() == Status.open) {
             goingOn.add(stored);
         }
         NodeId node = NodeId.of(incident);
@@ -139,7 +139,7 @@ public final class IncidentStore {
                 .toList();
     }
 
-    /** The outlines of those that are open or whose node is still out, oldest first. */
+    /** The outlines of those that are open, oldest first. */
     public synchronized List<Incident> goingOn() {
         return outlines(goingOn);
     }

@@ -29,7 +29,7 @@ public final class KillStore {
             String cluster,
             @Nullable Instant at,
             TriggerKind trigger,
-            @Nullable Timeouts timeouts,
+            Timeouts timeouts,
             List<Integer> secondsToEnd,
             boolean cut,
             SlowCleanUps.@Nullable CleanUp cleanUp) {}

@@ -3,28 +3,17 @@ package io.slurmcoroner.views.model;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
-import io.slurmcoroner.schemas.Timeouts;
 import io.slurmcoroner.views.text.Times;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 
-/**
- * All that the terminal, the saved page and the live view are made from.
- *
- * @param timeouts by cluster, for records of 0.1.0, which do not hold theirs
- */
-public record ReadModel(
-        IncidentStore incidents,
-        KillStore kills,
-        RecordSource source,
-        Times times,
-        Function<String, Timeouts> timeouts) {
+/** All that the terminal, the saved page and the live view are made from. */
+public record ReadModel(IncidentStore incidents, KillStore kills, RecordSource source, Times times) {
 
     /** An empty model. */
-    public ReadModel(RecordSource source, Times times, Function<String, Timeouts> timeouts) {
-        this(new IncidentStore(), new KillStore(), source, times, timeouts);
+    public ReadModel(RecordSource source, Times times) {
+        this(new IncidentStore(), new KillStore(), source, times);
     }
 
     public ReadModel with(List<Incident> someIncidents, List<KillRecord> someKills) {

@@ -82,7 +82,7 @@ public record RecordFilter(
                 && allowsAny(
                         explanations, () -> incident.getExplanations().stream().map(Explanation::getCode))
                 && (storm == null || storm.equals(incident.getStormId()))
-                && (!faults || FaultRules.countsAgainstItsNode(incident))
+                && (!faults || incident.getCountsAgainstNode())
                 && period.overlaps(incident)
                 && allowsAny(nodes, () -> incident.getNodes().stream())
                 && allowsAny(jobs, () -> jobIds(incident))

@@ -59,7 +59,7 @@ public record SearchTerms(String names, String words) {
         if (incident.getPlanned() != null) {
             names.add("planned");
         }
-        if (FaultRules.isKnownHang(incident)) {
+        if (KnownHangs.includes(incident)) {
             names.add("hang");
         }
         return names.stream();

@@ -2,6 +2,7 @@ package io.slurmcoroner.views.model;
 
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.views.text.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,7 +29,9 @@ public record TimeRange(@Nullable Instant since, @Nullable Instant until) {
     /** Whether some of the incident falls in it. */
     public boolean overlaps(Incident incident) {
         return equals(ALWAYS)
-                || overlaps(Chronology.first(incident), Chronology.goesOn(incident) ? null : Chronology.last(incident));
+                || overlaps(
+                        Chronology.first(incident),
+                        incident.getStatus() == Status.open ? null : Chronology.last(incident));
     }
 
     /** Whether some of the time between these two falls in it. What has no time to judge it by is never left out. */

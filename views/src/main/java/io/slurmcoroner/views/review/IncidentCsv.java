@@ -1,9 +1,12 @@
 package io.slurmcoroner.views.review;
 
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
 import io.slurmcoroner.engine.text.Causes;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.Outage;
+import io.slurmcoroner.schemas.Resume;
 import io.slurmcoroner.schemas.Trigger;
 import io.slurmcoroner.views.incident.IncidentDetails;
 import io.slurmcoroner.views.incident.NodeReason;
@@ -22,7 +25,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.commons.csv.CSVFormat;
 import org.jspecify.annotations.Nullable;
 
 /** A row for each incident of a period. An outage's hours stand in the row of its first incident, so columns add up. */
@@ -71,16 +73,23 @@ public final class IncidentCsv {
                         .map(note -> IncidentDetails.note(note, times))
                         .collect(Collectors.joining("; ")));
         columns.put("summary", Incident::getSummary);
+        add("over_at", Incident::getOverAt, time);
+        columns.put("counts_against_node", Incident::getCountsAgainstNode);
+        add("resume_allowed", Incident::getResume, Resume::getAllowed);
     }
 
     public static void write(ReadModel model, TimeRange period, PrintWriter out) {
         ReviewInput input = ReviewInput.of(model, period);
         IncidentCsv csv = new IncidentCsv(input, period, model.times());
-        out.println(CSVFormat.RFC4180.format(csv.columns.keySet().toArray()));
+        CsvWriter rows = CsvWriter.builder()
+                .lineDelimiter(LineDelimiter.LF)
+                .bufferSize(0)
+                .build(out);
+        rows.writeRecord(csv.columns.keySet());
         for (Incident incident : input.incidentsIn(period)) {
-            out.println(CSVFormat.RFC4180.format(csv.columns.values().stream()
+            rows.writeRecord(csv.columns.values().stream()
                     .map(column -> cell(column.apply(incident)))
-                    .toArray()));
+                    .toList());
         }
     }
 
@@ -92,7 +101,7 @@ public final class IncidentCsv {
     }
 
     private static @Nullable NodeReason now(Incident incident) {
-        return incident.getOutage() != null && incident.getOutage().getOpen() ? NodeReason.of(incident) : null;
+        return incident.getCurrent() != null ? NodeReason.of(incident) : null;
     }
 
     private LostHours.Hours hours(Incident incident, boolean planned) {

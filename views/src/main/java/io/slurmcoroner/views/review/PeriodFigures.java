@@ -3,7 +3,7 @@ package io.slurmcoroner.views.review;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.views.model.Coverage;
-import io.slurmcoroner.views.model.FaultRules;
+import io.slurmcoroner.views.model.KnownHangs;
 import io.slurmcoroner.views.model.TimeRange;
 import java.time.Instant;
 import java.util.List;
@@ -37,13 +37,9 @@ public record PeriodFigures(
                 period.until() != null ? period.until() : coverage.last(),
                 covered,
                 count(incidents.stream(), covered),
-                count(incidents.stream().filter(FaultRules::isKnownHang), covered),
+                count(incidents.stream().filter(KnownHangs::includes), covered),
                 count(incidents.stream().filter(each -> each.getKind() == IncidentKind.storm), covered),
-                count(
-                        input.outages().stream()
-                                .filter(outage ->
-                                        period.overlaps(outage.carriers().get(0))),
-                        covered),
+                count(input.outages().stream().filter(period::overlaps), covered),
                 count(input.killsIn(period).stream(), covered),
                 covered == Coverage.Covered.NONE ? null : LostHours.of(input.spans(), period),
                 TimeToReturn.of(input.outages(), period));

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.slurmcoroner.engine.text.Users;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Job;
-import io.slurmcoroner.views.model.FaultRules;
 import io.slurmcoroner.views.model.NodeId;
 import java.util.Comparator;
 import java.util.List;
@@ -35,7 +34,7 @@ public record RepeatOffender(
     /** Worst first. */
     static List<RepeatOffender> of(List<Incident> incidents) {
         return incidents.stream()
-                .filter(each -> FaultRules.countsAgainstItsNode(each) && NodeId.of(each) != null)
+                .filter(each -> each.getCountsAgainstNode() && NodeId.of(each) != null)
                 .collect(Collectors.groupingBy(
                         each -> requireNonNull(NodeId.of(each)), TreeMap::new, Collectors.toList()))
                 .entrySet()

@@ -3,11 +3,11 @@ package io.slurmcoroner.views.review;
 import io.slurmcoroner.engine.explain.SlowCleanUps;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.schemas.TriggerKind;
 import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.model.KillStore;
 import io.slurmcoroner.views.model.ReadModel;
-import io.slurmcoroner.views.model.SharedOutage;
 import io.slurmcoroner.views.model.TimeRange;
 import java.time.Duration;
 import java.time.Instant;
@@ -67,7 +67,7 @@ public record Review(
                         : PeriodFigures.of(input, before(since.atZone(calendar), until.atZone(calendar))),
                 offenders.stream().limit(OFFENDERS_LISTED).toList(),
                 offenders.size(),
-                TimeToDie.of(incidents, kills, model.timeouts()),
+                TimeToDie.of(incidents, kills),
                 byTrigger(kills),
                 SlowCleanUps.together(slow),
                 SlowCleanUps.of(slow).stream().limit(OFFENDERS_LISTED).toList(),
@@ -96,20 +96,19 @@ public record Review(
 
     private static List<String> counting(ReviewInput input, TimeRange period) {
         Map<String, Integer> counted = new TreeMap<>();
-        for (SharedOutage each : input.outages()) {
-            Incident first = each.carriers().get(0);
+        for (Incident first : input.outages()) {
             if (!period.overlaps(first)) {
                 continue;
             }
-            if (each.outage().getStartedAt() == null) {
+            if (first.getOutage().getStartedAt() == null) {
                 counted.merge("With no times, not counted", 1, Integer::sum);
-            } else if (each.isOpen()) {
+            } else if (first.getStatus() == Status.open) {
                 boolean live = input.coverage().live().contains(first.getCluster());
                 counted.merge(
                         "Still open, counted up to " + (live ? "now" : "the end of the logs") + " at most",
                         1,
                         Integer::sum);
-            } else if (each.outage().getEndedAt() == null) {
+            } else if (first.getOutage().getEndedAt() == null) {
                 counted.merge("With no return line, counted up to the proof of a return or a close", 1, Integer::sum);
             }
         }

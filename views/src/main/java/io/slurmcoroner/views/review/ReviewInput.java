@@ -1,12 +1,12 @@
 package io.slurmcoroner.views.review;
 
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.LostCause;
 import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.model.KillStore;
 import io.slurmcoroner.views.model.LostSpan;
 import io.slurmcoroner.views.model.NodeId;
 import io.slurmcoroner.views.model.ReadModel;
-import io.slurmcoroner.views.model.SharedOutage;
 import io.slurmcoroner.views.model.TimeRange;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,10 +18,11 @@ import java.util.Map;
  * The read model at one moment, so that all the figures of a review agree while records keep coming.
  *
  * @param incidents their outlines, oldest first
+ * @param outages for each outage, the incident that its time is booked on, else its first
  */
 record ReviewInput(
         List<Incident> incidents,
-        List<SharedOutage> outages,
+        List<Incident> outages,
         List<LostSpan> spans,
         List<KillStore.KillTimes> kills,
         Coverage coverage) {
@@ -38,13 +39,21 @@ record ReviewInput(
                 byNode.computeIfAbsent(node, any -> new ArrayList<>()).add(incident);
             }
         }
-        List<SharedOutage> outages = new ArrayList<>();
+        Map<String, Incident> outages = new HashMap<>();
         List<LostSpan> spans = new ArrayList<>();
-        byNode.forEach((node, past) -> {
-            outages.addAll(SharedOutage.of(past));
-            spans.addAll(LostSpan.of(past, coverage.end(node.cluster())));
-        });
-        return new ReviewInput(incidents, outages, spans, model.kills().all(), coverage);
+        byNode.forEach((node, past) -> spans.addAll(LostSpan.of(past, coverage.end(node.cluster()))));
+        incidents.stream()
+                .filter(each -> each.getOutage() != null)
+                .forEach(each -> outages.merge(
+                        each.getOutage().getId(),
+                        each,
+                        (first, later) -> holdsOutage(later) && !holdsOutage(first) ? later : first));
+        return new ReviewInput(
+                incidents, List.copyOf(outages.values()), spans, model.kills().all(), coverage);
+    }
+
+    private static boolean holdsOutage(Incident incident) {
+        return incident.getLost().stream().anyMatch(lost -> lost.getCause() != LostCause.completing);
     }
 
     List<Incident> incidentsIn(TimeRange period) {

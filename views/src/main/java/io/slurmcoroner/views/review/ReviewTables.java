@@ -50,7 +50,7 @@ public record ReviewTables(
      * @param columns all but the first and any without a heading hold numbers
      */
     public record FigureTable(
-            String key, String title, String reading, List<String> columns, List<FigureRow> rows, String note) {}
+            String key, String title, String reading, List<String> columns, List<FigureRow> rows, List<String> notes) {}
 
     /**
      * One row of a table.
@@ -192,7 +192,7 @@ public record ReviewTables(
                 rows.isEmpty() ? "No outage and no hang is known." : "",
                 cells(before, "Before", "Cause", "Times", "GPU-hours", "Node-hours"),
                 rows,
-                String.join(" ", note));
+                note);
     }
 
     private static boolean isSame(LostHours.ByCause a, LostHours.ByCause b) {
@@ -216,7 +216,7 @@ public record ReviewTables(
                 rows.isEmpty() ? "No node came back from a fault." : "",
                 cells(before, "Before", "Cause", "Returns", "Longest", "9 in 10", "Median"),
                 rows,
-                "Of the outages that ended in the period and were not planned.");
+                List.of("Of the outages that ended in the period and were not planned."));
     }
 
     private static String median(PeriodFigures figures, String cause) {
@@ -249,8 +249,9 @@ public record ReviewTables(
                 rows.isEmpty() ? "No node had two faults of its own." : "",
                 List.of("Node", "Faults", "Jobs", "Users", ""),
                 rows,
-                (more > 0 ? "And " + Text.number(more) + " more. " : "")
-                        + "Storms, suspicions, planned work and an administrator's own drains do not count.");
+                notes(
+                        more > 0 ? "And " + Text.number(more) + " more." : "",
+                        "Storms, suspicions, planned work and an administrator's own drains do not count."));
     }
 
     private static String known(@Nullable Integer count, int unknown) {
@@ -260,7 +261,7 @@ public record ReviewTables(
     private static List<FigureTable> timeToDie(Review review) {
         String title = "How long steps take to die";
         if (review.timeToDie().isEmpty()) {
-            return List.of(new FigureTable("time-to-die", title, TimeToDie.NO_STEPS, List.of(), List.of(), ""));
+            return List.of(new FigureTable("time-to-die", title, TimeToDie.NO_STEPS, List.of(), List.of(), List.of()));
         }
         List<FigureTable> tables = new ArrayList<>();
         for (TimeToDie times : review.timeToDie()) {
@@ -280,10 +281,9 @@ public record ReviewTables(
                                     bin.gaveUp() > bin.ended() ? "kill-failure" : "neutral",
                                     null))
                             .toList(),
-                    times.timeouts() + "."
-                            + (times.onlySlowestSteps()
-                                    ? " Of very wide jobs only the slowest steps are known."
-                                    : "")));
+                    notes(
+                            times.timeouts() + ".",
+                            times.onlySlowestSteps() ? "Of very wide jobs only the slowest steps are known." : "")));
         }
         return tables;
     }
@@ -305,7 +305,9 @@ public record ReviewTables(
                                 seconds(row.medianSeconds()),
                                 row.alike() ? "most take the same time" : "")))
                         .toList(),
-                "The nodes with the most. Slurm does not log which of a job's nodes was slow, so a job counts for each.");
+                List.of(
+                        "The nodes with the most.",
+                        "Slurm does not log which of a job's nodes was slow, so a job counts for each."));
     }
 
     private static FigureTable kills(Review review) {
@@ -323,13 +325,17 @@ public record ReviewTables(
                                 "neutral",
                                 null))
                         .toList(),
-                "Clean kills are included.");
+                List.of("Clean kills are included."));
     }
 
     /** The cells, and the one for the period before if there is such a period. */
     private static List<String> cells(@Nullable PeriodFigures before, String ofBefore, String... cells) {
         return Stream.concat(Stream.of(cells), before == null ? Stream.of() : Stream.of(ofBefore))
                 .toList();
+    }
+
+    private static List<String> notes(String... sentences) {
+        return Stream.of(sentences).filter(sentence -> !sentence.isEmpty()).toList();
     }
 
     private static FigureRow plain(List<String> cells) {

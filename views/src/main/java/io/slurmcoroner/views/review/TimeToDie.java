@@ -1,7 +1,5 @@
 package io.slurmcoroner.views.review;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
@@ -13,7 +11,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -55,20 +52,18 @@ public record TimeToDie(String timeouts, Verdict verdict, String reading, List<B
         boolean cut;
     }
 
-    static List<TimeToDie> of(
-            List<Incident> incidents, List<KillStore.KillTimes> kills, Function<String, Timeouts> fallback) {
+    static List<TimeToDie> of(List<Incident> incidents, List<KillStore.KillTimes> kills) {
         Map<Timeouts, Steps> groups = new TreeMap<>();
         for (KillStore.KillTimes kill : kills) {
             if (!kill.secondsToEnd().isEmpty()) {
-                Steps steps = groups.computeIfAbsent(
-                        requireNonNullElse(kill.timeouts(), fallback.apply(kill.cluster())), any -> new Steps());
+                Steps steps = groups.computeIfAbsent(kill.timeouts(), any -> new Steps());
                 steps.ended.addAll(kill.secondsToEnd());
                 steps.cut |= kill.cut();
             }
         }
         for (Incident hang : incidents) {
             if (hang.getKind() == IncidentKind.unkillable_step) {
-                Timeouts timeouts = requireNonNullElse(hang.getTimeouts(), fallback.apply(hang.getCluster()));
+                Timeouts timeouts = hang.getTimeouts();
                 groups.computeIfAbsent(timeouts, any -> new Steps()).gaveUp.addAll(TimeoutFit.waits(hang, timeouts));
             }
         }

@@ -1,8 +1,9 @@
 package io.slurmcoroner.views.review;
 
 import io.slurmcoroner.engine.text.Terms;
+import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.views.model.Chronology;
 import io.slurmcoroner.views.model.KillStore;
-import io.slurmcoroner.views.model.SharedOutage;
 import io.slurmcoroner.views.model.TimeRange;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,16 +18,13 @@ public record TimeToReturn(String cause, int returns, long medianSeconds, long p
     static final String ALL = "all faults";
 
     /** All causes together come first. */
-    static List<TimeToReturn> of(List<SharedOutage> outages, TimeRange period) {
+    static List<TimeToReturn> of(List<Incident> outages, TimeRange period) {
         Map<String, List<Long>> byCause = new HashMap<>();
-        for (SharedOutage each : outages) {
-            Instant start = each.outage().getStartedAt();
-            Instant back = each.backAt();
-            if (start != null
-                    && back != null
-                    && period.contains(back)
-                    && each.lead().getPlanned() == null) {
-                for (String cause : List.of(ALL, Terms.of(each.outage().getReasonClass()))) {
+        for (Incident each : outages) {
+            Instant start = each.getOutage().getStartedAt();
+            Instant back = Chronology.back(each.getOutage());
+            if (start != null && back != null && period.contains(back) && each.getPlanned() == null) {
+                for (String cause : List.of(ALL, Terms.of(each.getOutage().getReasonClass()))) {
                     byCause.computeIfAbsent(cause, any -> new ArrayList<>()).add((long) KillStore.seconds(start, back));
                 }
             }

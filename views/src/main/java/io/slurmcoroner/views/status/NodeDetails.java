@@ -7,13 +7,12 @@ import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.views.incident.IncidentDetails;
 import io.slurmcoroner.views.incident.LabelledText;
 import io.slurmcoroner.views.incident.OperatorCommands;
+import io.slurmcoroner.views.incident.ResumeAdvice;
 import io.slurmcoroner.views.model.Chronology;
 import io.slurmcoroner.views.model.Coverage;
-import io.slurmcoroner.views.model.FaultRules;
 import io.slurmcoroner.views.model.LostSpan;
 import io.slurmcoroner.views.model.NodeId;
 import io.slurmcoroner.views.model.ReadModel;
-import io.slurmcoroner.views.model.SharedOutage;
 import io.slurmcoroner.views.model.StoredIncident;
 import io.slurmcoroner.views.model.TimeRange;
 import io.slurmcoroner.views.text.Times;
@@ -73,8 +72,8 @@ public record NodeDetails(
                         + (live ? "" : " where the logs end"),
                 out,
                 facts,
-                group == null || lead == null ? null : ResumeAdvice.of(lead, group, past, coverage),
-                lead == null ? List.of() : IncidentDetails.steps(lead),
+                lead == null ? null : ResumeAdvice.of(lead, coverage.hasSeriousGap()),
+                lead == null ? List.of() : IncidentDetails.steps(lead, coverage.hasSeriousGap()),
                 lead == null ? List.of() : OperatorCommands.of(lead),
                 past.stream()
                         .flatMap(each -> each.getNotes().stream())
@@ -105,8 +104,10 @@ public record NodeDetails(
 
     private static void addPast(
             List<LabelledText> facts, NodeId node, List<Incident> past, Coverage coverage, Times times) {
-        SharedOutage.of(past).stream()
-                .map(SharedOutage::backAt)
+        past.stream()
+                .map(Incident::getOutage)
+                .filter(Objects::nonNull)
+                .map(Chronology::back)
                 .filter(Objects::nonNull)
                 .reduce(Times::later)
                 .ifPresent(
@@ -115,10 +116,14 @@ public record NodeDetails(
                 .filter(span -> !span.planned())
                 .mapToLong(span -> span.millisIn(TimeRange.ALWAYS))
                 .sum();
-        long faults = past.stream().filter(FaultRules::countsAgainstItsNode).count();
+        long faults = past.stream().filter(Incident::getCountsAgainstNode).count();
         facts.add(new LabelledText(
                 "Record",
                 Text.count(past.size(), "incident") + ", " + Text.count(faults, "fault") + " of its own; "
                         + Text.duration(lost) + " lost, apart from planned work"));
+        coverage.states()
+                .first()
+                .ifPresent(first -> facts.add(
+                        new LabelledText("Seen", "only since " + times.full(first) + "; nothing earlier is known")));
     }
 }

@@ -2,18 +2,18 @@ package io.slurmcoroner.views.status;
 
 import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.schemas.HeldBy;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Status;
-import io.slurmcoroner.views.incident.HeldBy;
-import io.slurmcoroner.views.incident.NodeReason;
+import io.slurmcoroner.views.incident.ResumeAdvice;
+import io.slurmcoroner.views.model.Chronology;
 import io.slurmcoroner.views.model.Coverage;
-import io.slurmcoroner.views.model.FaultRules;
+import io.slurmcoroner.views.model.KnownHangs;
 import io.slurmcoroner.views.model.NodeId;
 import io.slurmcoroner.views.model.ReadModel;
-import io.slurmcoroner.views.model.SharedOutage;
-import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Nodes that are out for one cause, and for which the same holds about a resume.
  *
- * @param warning why they must not simply be resumed; empty only if nothing is known against it
+ * @param warning why they must not be resumed; empty if a resume is advised
+ * @param resumeAdvised whether each has {@code resume.allowed}, and what is known is not stale
  * @param storm the open storm that they are members of
  */
 public record OutGroup(
@@ -33,6 +34,7 @@ public record OutGroup(
         Section section,
         String cause,
         String warning,
+        boolean resumeAdvised,
         @Nullable String storm,
         String hostlist,
         List<OutNode> nodes) {
@@ -54,6 +56,11 @@ public record OutGroup(
         }
     }
 
+    /** The newest, but a node's incidents are revised one by one, and a refusal goes before what may be older. */
+    private static final Comparator<Incident> LEAD = Comparator.comparing(
+                    (Incident each) -> !each.getResume().getAllowed())
+            .thenComparing(Chronology.INCIDENTS);
+
     static final Comparator<OutGroup> ORDER = Comparator.comparing(OutGroup::section)
             .thenComparing(group -> group.storm == null)
             .thenComparing(group -> -group.nodes.size())
@@ -63,29 +70,36 @@ public record OutGroup(
 
     /** The node as a group of its own, or empty if it is not known to be out. */
     static Optional<OutGroup> of(NodeId node, ReadModel model, Coverage coverage, Predicate<Incident> wanted) {
-        List<Incident> past = model.incidents().of(node);
-        // Pasted output with no date does not say how long ago a reason was set.
-        Instant end = coverage.first() == null ? null : coverage.end(node.cluster());
-        Optional<SharedOutage> open =
-                SharedOutage.of(past).stream().filter(SharedOutage::isOpen).reduce((earlier, later) -> later);
-        if (open.isPresent()) {
-            List<Incident> carriers = open.get().carriers();
-            Incident lead = open.get().lead();
-            OutNode out = OutNode.of(lead, NodeReason.of(lead), lead.getOutage().getStartedAt(), end, model.times());
-            return carriers.stream().anyMatch(wanted)
-                    ? Optional.of(place(lead, out, openStorm(carriers, model)))
-                    : Optional.empty();
+        List<Incident> open = model.incidents().of(node).stream()
+                .filter(each -> each.getStatus() == Status.open)
+                .toList();
+        List<Incident> drained =
+                open.stream().filter(each -> each.getResume() != null).toList();
+        List<Incident> keepingItOut = drained.isEmpty()
+                ? open.stream().filter(KnownHangs::isCompleting).toList()
+                : drained;
+        if (keepingItOut.stream().noneMatch(wanted)) {
+            return Optional.empty();
         }
-        return past.stream()
-                .filter(FaultRules::holdsItsNode)
-                .filter(wanted)
-                .findFirst()
-                .map(hang -> {
-                    OutNode out =
-                            OutNode.of(hang, NodeReason.completing(hang), hang.getStartedAt(), end, model.times());
-                    return single(
-                            hang, out, Section.FAULT, Terms.of(hang.getKind()), "", openStorm(List.of(hang), model));
-                });
+        Incident lead = drained.isEmpty() ? keepingItOut.get(0) : Collections.max(drained, LEAD);
+        // Pasted output with no date does not say how long ago a reason was set.
+        OutNode out =
+                OutNode.of(lead, open, coverage.first() == null ? null : coverage.end(node.cluster()), model.times());
+        Section section = sectionOf(lead, out);
+        String warning = ResumeAdvice.warning(lead, coverage.hasSeriousGap());
+        return Optional.of(new OutGroup(
+                node.cluster(),
+                section,
+                section == Section.PLANNED
+                        ? lead.getPlanned().name()
+                        : drained.isEmpty()
+                                ? Terms.of(lead.getKind())
+                                : Terms.of(out.reason().reasonClass()),
+                warning,
+                warning.isEmpty(),
+                section == Section.FAULT ? openStorm(keepingItOut, model) : null,
+                out.node(),
+                List.of(out)));
     }
 
     /** A storm that has not been read yet counts as open. */
@@ -101,36 +115,13 @@ public record OutGroup(
                 .orElse(null);
     }
 
-    private static OutGroup place(Incident lead, OutNode out, @Nullable String storm) {
-        ReasonClass reasonClass = out.reason().reasonClass();
-        String cause = Terms.of(reasonClass);
+    private static Section sectionOf(Incident lead, OutNode out) {
         if (lead.getPlanned() != null) {
-            return single(lead, out, Section.PLANNED, lead.getPlanned().name(), "planned work: do not resume", null);
+            return Section.PLANNED;
         }
-        HeldBy held = HeldBy.of(lead);
-        if (held == null) {
-            boolean repeats = lead.getHistory() != null && lead.getHistory().getRepeatOffender();
-            return single(
-                    lead, out, Section.FAULT, cause, repeats ? "repeat offender: check the hardware first" : "", storm);
-        }
-        String doNot = held.words() + ": do not resume";
         // A person's reason that a kill failure has overwritten still holds the node, but the fault needs someone too.
-        boolean onPurpose = reasonClass == ReasonClass.other
-                || (!out.reason().latest() && reasonClass != ReasonClass.health_check && !FaultRules.isHang(lead));
-        return switch (held) {
-            case UNKNOWN -> single(lead, out, Section.FAULT, cause, held.words() + ": find out before a resume", storm);
-            case ADMINISTRATOR, REBOOT ->
-                onPurpose
-                        ? single(lead, out, Section.HELD, cause, doNot, null)
-                        : single(lead, out, Section.FAULT, cause, doNot, storm);
-        };
-    }
-
-    private static OutGroup single(
-            Incident lead, OutNode out, Section section, String cause, String warning, @Nullable String storm) {
-        String inStorm = "in an open storm: do not resume" + (warning.isEmpty() ? "" : "; " + warning);
-        return new OutGroup(
-                lead.getCluster(), section, cause, storm == null ? warning : inStorm, storm, out.node(), List.of(out));
+        boolean held = lead.getResume() != null && lead.getHeldBy() != null && lead.getHeldBy() != HeldBy.unknown;
+        return held && out.reason().reasonClass() == ReasonClass.other ? Section.HELD : Section.FAULT;
     }
 
     /** Joins the groups that differ only in their nodes. */
@@ -148,6 +139,6 @@ public record OutGroup(
         String names = members.isEmpty()
                 ? ""
                 : HostList.fold(members.stream().map(OutNode::node).toList());
-        return new OutGroup(cluster, section, cause, warning, storm, names, members);
+        return new OutGroup(cluster, section, cause, warning, resumeAdvised, storm, names, members);
     }
 }

@@ -7,7 +7,6 @@ import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.Status;
-import io.slurmcoroner.schemas.Timeouts;
 import io.slurmcoroner.views.incident.FactSheet;
 import io.slurmcoroner.views.incident.IncidentDetails;
 import io.slurmcoroner.views.incident.LabelledText;
@@ -23,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Incidents and kill records for someone who was just woken: the sentence, the facts, what to do, the evidence. */
@@ -34,14 +32,11 @@ public final class IncidentText {
     private final TerminalLayout layout;
     private final TerminalStyle style;
     private final Times times;
-    private final Function<String, Timeouts> timeouts;
 
-    /** @param timeouts by cluster, for records that do not hold their own */
-    public IncidentText(TerminalLayout layout, Times times, Function<String, Timeouts> timeouts) {
+    public IncidentText(TerminalLayout layout, Times times) {
         this.layout = layout;
         this.style = layout.style;
         this.times = times;
-        this.timeouts = timeouts;
     }
 
     /** Prints in the given order, except that a storm stands for its members. */
@@ -84,12 +79,12 @@ public final class IncidentText {
     }
 
     public void print(Incident incident) {
-        print(incident, List.of());
+        print(incident, List.of(), false);
     }
 
-    /** With the commands that answer it. */
-    public void print(Incident incident, List<LabelledText> commands) {
-        IncidentDetails details = IncidentDetails.of(incident, times, timeouts);
+    /** With the commands that answer it, and with no resume if what is known is stale. */
+    public void print(Incident incident, List<LabelledText> commands, boolean stale) {
+        IncidentDetails details = IncidentDetails.of(incident, times, stale);
         layout.title(details.summary());
         layout.labelledStyled(
                 "Status",
@@ -101,6 +96,7 @@ public final class IncidentText {
         printClaims("Stuck", details.stuck());
         printClaims("Why", details.why());
         layout.labelled("Notes", details.notes());
+        layout.resume(details.resume());
         layout.steps(details.steps());
         layout.commands(commands);
         layout.log("Nearby", details.nearby());
@@ -115,7 +111,7 @@ public final class IncidentText {
             layout.labelled("Status", "withdrawn" + supersession(kill.getSupersededBy()));
         }
         FactSheet.of(kill, times).forEach(fact -> layout.labelled(fact.label(), fact.text()));
-        printEvidence(kill.getId(), LogRow.fold(kill.getTimeline(), times), kill.getTruncated());
+        printEvidence(kill.getId(), LogRow.fold(kill.getTimeline(), kill.getTruncated(), times), kill.getTruncated());
     }
 
     /** Only the status and the sentence, for an incident that the reader has seen. */

@@ -63,7 +63,7 @@ public final class ReviewText {
                 }
                 layout.line("    " + lines.next());
             }
-            Stream.of(table.note().split("(?<=\\.) ", -1)).forEach(sentence -> layout.aside("  " + sentence));
+            table.notes().forEach(sentence -> layout.aside("  " + sentence));
         }
     }
 }

@@ -60,7 +60,8 @@ public final class RevisionText {
                 List.of(
                         incident.getKind(),
                         incident.getHints().stream().map(Hint::getCause).toList(),
-                        incident.getActions().stream().map(Action::getKind).toList()),
+                        incident.getActions().stream().map(Action::getKind).toList(),
+                        incident.getResume() != null && incident.getResume().getAllowed()),
                 incident.getStatus(),
                 incident.getSummary(),
                 incident.getCurrent() == null || incident.getOutage() == null

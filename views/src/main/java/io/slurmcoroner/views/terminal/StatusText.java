@@ -8,7 +8,6 @@ import io.slurmcoroner.views.status.NamedNode;
 import io.slurmcoroner.views.status.NodeDetails;
 import io.slurmcoroner.views.status.OutGroup;
 import io.slurmcoroner.views.status.OutNode;
-import io.slurmcoroner.views.status.ResumeAdvice;
 import io.slurmcoroner.views.text.Times;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -47,7 +46,9 @@ public final class StatusText {
             layout.out.println("  "
                     + layout.style.plain(
                             (manyClusters ? "cluster " + group.cluster() + ", " : "") + group.cause() + ": ")
-                    + layout.style.command(group.hostlist())
+                    + (group.resumeAdvised()
+                            ? layout.style.command(group.hostlist())
+                            : layout.style.plain(group.hostlist()))
                     + (group.warning().isEmpty() ? "" : "  " + layout.style.caution("(" + group.warning() + ")")));
             printNodes(group);
         }
@@ -72,7 +73,7 @@ public final class StatusText {
             NodeReason reason = node.reason();
             List<String> line = List.of(
                     reason.state(),
-                    reason.since() == null ? "no time" : times.minute(reason.since()),
+                    node.since(times),
                     reason.words(),
                     group.storm() != null && group.nodes().size() > IncidentText.MEMBERS_SHOWN ? "" : node.answer(),
                     node.note());
@@ -104,12 +105,7 @@ public final class StatusText {
         layout.title(node.headline() + ", in cluster " + node.cluster() + ".");
         node.facts().forEach(fact -> layout.labelled(fact.label(), fact.text()));
         layout.labelled("Notes", node.notes());
-        ResumeAdvice resume = node.resume();
-        if (resume != null) {
-            layout.labelled("Resume", resume.verdict());
-            layout.labelled("For", resume.inFavour());
-            layout.labelled("Against", resume.against());
-        }
+        layout.resume(node.resume());
         layout.steps(node.steps());
         layout.commands(node.commands());
         layout.labelled(

@@ -3,6 +3,7 @@ package io.slurmcoroner.views.terminal;
 import io.slurmcoroner.views.incident.IncidentDetails;
 import io.slurmcoroner.views.incident.LabelledText;
 import io.slurmcoroner.views.incident.LogRow;
+import io.slurmcoroner.views.incident.ResumeAdvice;
 import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.text.TerminalStyle;
 import java.io.PrintWriter;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The pieces that every text is laid out from. Whatever is passed as plain text is made safe here. */
 public final class TerminalLayout {
@@ -69,6 +71,14 @@ public final class TerminalLayout {
         aside(coverage.read());
         for (Coverage.Gap gap : coverage.gaps()) {
             out.println(gap.serious() ? style.alarm("Warning: " + gap.text()) : style.plain("Note: " + gap.text()));
+        }
+    }
+
+    void resume(@Nullable ResumeAdvice resume) {
+        if (resume != null) {
+            labelled("Resume", resume.verdict());
+            labelled("Against", resume.against());
+            labelled("For", resume.inFavour());
         }
     }
 

@@ -3,17 +3,17 @@ package io.slurmcoroner.views.web;
 import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
-import io.slurmcoroner.schemas.Outage;
+import io.slurmcoroner.schemas.Incidents;
+import io.slurmcoroner.schemas.LostCause;
+import io.slurmcoroner.schemas.NoteKind;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.views.incident.OperatorCommands;
 import io.slurmcoroner.views.model.Chronology;
 import io.slurmcoroner.views.model.Coverage;
-import io.slurmcoroner.views.model.FaultRules;
 import io.slurmcoroner.views.model.LostSpan;
 import io.slurmcoroner.views.model.NodeId;
-import io.slurmcoroner.views.model.SharedOutage;
 import io.slurmcoroner.views.text.Times;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -67,6 +67,9 @@ record IncidentRow(
         if (OperatorCommands.acknowledgement(incident).isPresent()) {
             tags.add("acknowledged");
         }
+        if (incident.getNotes().stream().anyMatch(note -> note.getKind() == NoteKind.note)) {
+            tags.add("has a note");
+        }
         return new IncidentRow(
                 incident.getId(),
                 incident.getCluster(),
@@ -79,9 +82,9 @@ record IncidentRow(
                 incident.getSummary(),
                 tags,
                 incident.getKind() == IncidentKind.storm ? null : incident.getStormId(),
-                FaultRules.countsAgainstItsNode(incident),
+                incident.getCountsAgainstNode(),
                 millis(Chronology.first(incident)),
-                Chronology.goesOn(incident) ? null : millis(Chronology.last(incident)),
+                incident.getStatus() == Status.open ? null : millis(Chronology.last(incident)),
                 bars);
     }
 
@@ -90,31 +93,40 @@ record IncidentRow(
             case storm -> "storm";
             case repeated_kills, other -> "neutral";
             case unkillable_step, stuck_completing, node_outage ->
-                incident.getOutage() == null ? "hang" : toneOfOutage(incident);
+                incident.getOutage() == null
+                        ? "hang"
+                        : incident.getPlanned() != null ? "planned" : toneOfOutage(incident);
         };
     }
 
     private static String toneOfOutage(Incident incident) {
-        if (incident.getPlanned() != null) {
-            return "planned";
-        }
-        return incident.getOutage().getReasonClass() == ReasonClass.kill_failed ? "kill-failure" : "outage";
+        return incident.getOutage() != null && incident.getOutage().getReasonClass() == ReasonClass.kill_failed
+                ? "kill-failure"
+                : "outage";
     }
 
     private static List<Bar> bars(Incident incident, @Nullable Instant end) {
         List<Bar> bars = new ArrayList<>();
-        if (FaultRules.isHang(incident) && incident.getStartedAt() != null) {
-            bars.add(bar("hang", incident.getStartedAt(), LostSpan.endOfHang(incident, end)));
+        for (LostSpan span : LostSpan.of(List.of(incident), end)) {
+            bars.add(bar(
+                    span.planned()
+                            ? "planned"
+                            : span.lostTo() == LostCause.completing ? "hang" : toneOfOutage(incident),
+                    span.from(),
+                    span.to()));
         }
-        Outage outage = incident.getOutage();
-        if (outage != null && outage.getStartedAt() != null) {
-            bars.add(bar(toneOfOutage(incident), outage.getStartedAt(), new SharedOutage(List.of(incident)).end(end)));
+        // What cost no time of its own is still marked.
+        if (bars.isEmpty() && incident.getStartedAt() != null) {
+            bars.add(bar(
+                    Incidents.isHang(incident) ? "hang" : tone(incident),
+                    incident.getStartedAt(),
+                    incident.getStartedAt()));
         }
         return bars;
     }
 
-    private static Bar bar(String tone, Instant from, @Nullable Instant to) {
-        return new Bar(tone, from.toEpochMilli(), (to == null ? from : Times.later(from, to)).toEpochMilli());
+    private static Bar bar(String tone, Instant from, Instant to) {
+        return new Bar(tone, from.toEpochMilli(), to.toEpochMilli());
     }
 
     private static @Nullable Long millis(@Nullable Instant time) {

@@ -1,7 +1,7 @@
 package io.slurmcoroner.views.web;
 
 import io.slurmcoroner.schemas.Incident;
-import io.slurmcoroner.views.model.Chronology;
+import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.views.model.NodeId;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
@@ -51,7 +51,7 @@ public final class SavedView {
         WebViews views = new WebViews(model, period);
         Review review = Review.of(model, period);
         List<StoredIncident> all = model.incidents().newestFirst();
-        Predicate<Incident> shown = each -> period.overlaps(each) || Chronology.goesOn(each);
+        Predicate<Incident> shown = each -> period.overlaps(each) || each.getStatus() == Status.open;
         Set<String> storms = all.stream()
                 .map(StoredIncident::outline)
                 .filter(shown)

@@ -6,12 +6,12 @@ import io.slurmcoroner.engine.text.Users;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
+import io.slurmcoroner.schemas.Incidents;
 import io.slurmcoroner.schemas.KillSequence;
 import io.slurmcoroner.schemas.Outage;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Trigger;
 import io.slurmcoroner.schemas.TriggerKind;
-import io.slurmcoroner.views.model.FaultRules;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -86,7 +86,7 @@ record TimeAxis(List<Moment> moments, List<Tick> ticks) {
     private static List<Happening> happenings(Incident incident) {
         List<Happening> all = new ArrayList<>();
         Outage outage = incident.getOutage();
-        if (FaultRules.isHang(incident)) {
+        if (Incidents.isHang(incident)) {
             addKill(all, incident);
         }
         if (outage != null) {

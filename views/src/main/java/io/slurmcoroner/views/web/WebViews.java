@@ -68,6 +68,7 @@ public final class WebViews {
             String cluster,
             String cause,
             String warning,
+            boolean resumeAdvised,
             @Nullable String storm,
             String hostlist,
             int count,
@@ -139,7 +140,9 @@ public final class WebViews {
 
     public Frame frame() {
         Map<String, String> kinds = new LinkedHashMap<>();
-        Stream.of(IncidentKind.values()).forEach(kind -> kinds.put(kind.name(), Terms.of(kind)));
+        Stream.of(IncidentKind.values())
+                .filter(kind -> kind != IncidentKind.other)
+                .forEach(kind -> kinds.put(kind.name(), Terms.of(kind)));
         return new Frame(
                 model.times().zone().getId(),
                 model.clusters(),
@@ -184,6 +187,7 @@ public final class WebViews {
                 group.cluster(),
                 group.cause(),
                 group.warning(),
+                group.resumeAdvised(),
                 group.storm(),
                 group.hostlist(),
                 group.nodes().size(),
@@ -191,12 +195,12 @@ public final class WebViews {
     }
 
     private NodeLine line(OutNode node) {
-        Instant since = node.reason().since();
+
         return new NodeLine(
                 node.node(),
                 node.reason().state(),
                 node.reason().words(),
-                since == null ? "no time" : model.times().minute(since),
+                node.since(model.times()),
                 node.outFor(),
                 node.answer(),
                 node.note(),
@@ -254,7 +258,7 @@ public final class WebViews {
         Incident incident = stored.whole();
         return new IncidentView(
                 row(incident),
-                IncidentDetails.of(incident, model.times(), model.timeouts()),
+                IncidentDetails.of(incident, model.times(), coverage.hasSeriousGap()),
                 TimeAxis.of(incident),
                 OperatorCommands.of(incident));
     }

@@ -31,6 +31,8 @@ function drawFrame() {
   ]);
   morph(byId('period'), [frame?.period && el('p.sheet', `Period: ${frame.period}. Nodes that are out are as they stood when the page was saved, or where the logs end.`)]);
   morph(byId('alarms'), alarms.map((alarm) => el('p.sheet', withCode(alarm))));
+  // What may be old is not offered for copying.
+  if (alarms.length) main.querySelectorAll('[data-action=copy]').forEach((button) => button.remove());
   morph(document.querySelector('footer'), [
     coverage && el('p', `${coverage.read} Times are in ${frame.zone}.`),
     gaps.filter((gap) => !gap.serious).map((gap) => el('p.gap', withCode(gap.text))),
@@ -46,8 +48,8 @@ function drawPage(page, fields) {
     page.content[0].append(el('ul.gaps', notes.slice(0, 3).map((gap) => el('li', withCode(gap.text))),
         notes.length > 3 && el('li', `And ${notes.length - 3} more, at the foot of the page.`)));
   }
-  drawFrame();
   morph(main, page.content);
+  drawFrame();
   for (const field of main.querySelectorAll('[data-value]')) {
     if (fields === 'all' || field !== document.activeElement) field.value = field.dataset.value;
   }

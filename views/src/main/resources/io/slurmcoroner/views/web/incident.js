@@ -78,7 +78,7 @@ const incidentPage = {
                 block('about', 'Facts', factList([...details.facts, {label: 'Id', text: details.id}])),
                 block('stuck', 'What is stuck', claims(details.stuck)),
                 block('reasons', 'Why', claims(details.why))),
-            el('div', notesBlock(details.notes), block('steps', 'What to do', nextSteps(details.steps)), respondBlock(view.commands))),
+            el('div', notesBlock(details.notes), resumeBlock(details.resume), block('steps', 'What to do', nextSteps(details.steps)), respondBlock(view.commands))),
         block('sequence', 'Sequence', sequence(view.axis)),
         block('nearby', 'Errors nearby, which need not be the cause', logLines(details.nearby)),
         block('evidence', 'Log lines', logLines(details.lines),

@@ -1,7 +1,7 @@
 // One node: its state now, what speaks for and against a resume, and its past.
 
 function resumeBlock(resume) {
-  const side = (kind, title, points) => points.length > 0 && [el('h3', title), el(`ul.${kind}`, points.map((point) => el('li', withCode(point))))];
+  const side = (kind, title, points) => points.length > 0 && [el('h3', title), el(`ul.${kind}`, points.map((point) => el('li', point)))];
   return resume && block('resume', 'Resume?',
       el('p.verdict', resume.verdict), side('against', 'Against', resume.against), side('for', 'For', resume.in_favour));
 }
@@ -32,8 +32,8 @@ const nodePage = {
             el('h1', {tabindex: -1}, node.headline),
             el('p.links', el('span.quiet', `Cluster ${node.cluster}`), node.out && incidentLink(node.out.incident, 'Its incident'))),
         el('div.columns', {key: 'columns'},
-            el('div', block('about', 'State', factList(node.facts)), resumeBlock(node.resume)),
-            el('div', notesBlock(node.notes), block('steps', 'What to do', nextSteps(node.steps)), respondBlock(node.commands))),
+            el('div', block('about', 'State', factList(node.facts))),
+            el('div', notesBlock(node.notes), resumeBlock(node.resume), block('steps', 'What to do', nextSteps(node.steps)), respondBlock(node.commands))),
         block('past', 'Its past',
             activeFilters({from: params.from, to: params.to}, frame), chartBlock(list, params, frame), listBlock(list, params, frame)),
       ],

@@ -13,7 +13,7 @@ function nodeLine(line, group, frame) {
       el('div.since', el('time', line.since), line.out_for && el('p.quiet', `out ${line.out_for}`)));
 }
 
-/** Only a list against which nothing is known has a button: any other is one slip from a wrong resume. */
+/** Only a list for which a resume is advised has a button: any other is one slip from a wrong resume. */
 function nodeGroup(group, frame) {
   const tone = group.storm ? 'storm' : {fault: 'kill-failure', held: 'outage', planned: 'planned'}[group.section];
   const lines = group.nodes.map((line) => nodeLine(line, group, frame));
@@ -24,7 +24,7 @@ function nodeGroup(group, frame) {
           el('div',
               el('h3', capital(group.cause), el('span.quiet', count(group.count, 'node'), frame.clusters.length > 1 && ` in ${group.cluster}`)),
               group.warning && el('p.warning', capital(group.warning), group.storm && ['. ', incidentLink(group.storm, 'See the storm')])),
-          group.warning ? group.count > 1 && el('code.hosts', group.hostlist) : copyable(group.hostlist)),
+          group.resume_advised ? copyable(group.hostlist) : group.count > 1 && el('code.hosts', group.hostlist)),
       lines.slice(0, shown),
       lines.length > shown && el('details',
           el('summary', `${number(group.count - shown)} more`),

@@ -32,7 +32,7 @@ function figureTable(table, {from, to}) {
       table.reading && el('p.reading', withCode(table.reading)),
       rows.length > 0 && [
         el('table', el('thead', el('tr', table.columns.map((name, column) => el(`th.${numeric(column)}`, name)))), el('tbody', rows)),
-        el('p.note', withCode(table.note)),
+        el('p.note', withCode(table.notes.join(' '))),
       ]);
 }
 

@@ -45,8 +45,7 @@ class IncidentStoreTest {
     @Test
     void pastItsBoundItDropsTheOldestThatIsOverAndSaysSo() {
         ReadModel empty = Examples.fromLogs(List.of());
-        ReadModel model =
-                new ReadModel(new IncidentStore(2), empty.kills(), empty.source(), Times.UTC, empty.timeouts());
+        ReadModel model = new ReadModel(new IncidentStore(2), empty.kills(), empty.source(), Times.UTC);
 
         model.with(
                 List.of(

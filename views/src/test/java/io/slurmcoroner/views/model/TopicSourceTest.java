@@ -32,7 +32,7 @@ class TopicSourceTest {
                 () -> 0,
                 Duration.ofMinutes(15),
                 Set.of());
-        return new ReadModel(source, Times.UTC, cluster -> Examples.DEFAULT_TIMEOUTS)
+        return new ReadModel(source, Times.UTC)
                 .with(List.of(incident), List.of())
                 .coverage();
     }

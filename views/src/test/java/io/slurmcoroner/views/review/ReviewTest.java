@@ -5,8 +5,11 @@ import static io.slurmcoroner.views.support.Examples.hours;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.NamedCsvRecord;
 import io.slurmcoroner.schemas.Incident;
-import io.slurmcoroner.schemas.IncidentKind;
+import io.slurmcoroner.schemas.LostCause;
+import io.slurmcoroner.schemas.LostTime;
 import io.slurmcoroner.schemas.Planned;
 import io.slurmcoroner.schemas.PlannedTime;
 import io.slurmcoroner.schemas.ReasonClass;
@@ -14,15 +17,10 @@ import io.slurmcoroner.views.model.TimeRange;
 import io.slurmcoroner.views.support.Examples;
 import io.slurmcoroner.views.text.SafeText;
 import io.slurmcoroner.views.text.Times;
-import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.StringReader;
 import java.io.StringWriter;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -36,34 +34,24 @@ class ReviewTest {
         return of(TimeRange.ALWAYS, incidents).period().lostTime();
     }
 
-    private static Incident completing(String node, long job, Instant from, Instant to) {
-        Incident hang = Examples.returned(Examples.hang(node, job, from), to);
-        hang.setKind(IncidentKind.stuck_completing);
-        hang.setOutage(null);
-        return hang;
-    }
-
     @Test
-    void anOutageThatThreeIncidentsCarryCountsOnce() {
-        Incident drain = Examples.drain("cn01", "fan", KILLED, hours(5));
-        Incident first = Examples.hang("cn01", 1, hours(1));
-        Incident second = Examples.hang("cn01", 2, hours(2));
-        first.setOutage(drain.getOutage());
-        second.setOutage(Examples.drain("cn01", "fan", KILLED, null).getOutage());
+    void theHoursAreThoseThatTheRecordsBookAndNoneBeyondTheEndOfTheLogs() {
+        Incident drain = Examples.drain("cn01", "fan", KILLED, null);
+        drain.setLost(List.of(
+                new LostTime(LostCause.outage, hours(1), hours(3)),
+                new LostTime(LostCause.silenced, hours(3), hours(99)),
+                new LostTime(LostCause.outage, hours(99), null)));
+        Incident hang = Examples.hang("cn01", 1, KILLED);
+        hang.setOutage(drain.getOutage());
+        hang.setLost(List.of(new LostTime(LostCause.completing, KILLED, hours(1))));
+        PeriodFigures figures = Review.of(
+                        Examples.fromLogs(List.of()).with(List.of(hang, drain), List.of()), TimeRange.ALWAYS)
+                .period();
 
-        assertThat(lost(first, drain, second).faults().nodeHours()).isEqualTo(5);
-    }
-
-    @Test
-    void hoursInCompletingCountButNotTwiceWhereJobsOrAnOutageOverlap() {
-        LostHours lost = lost(
-                completing("cn01", 1, KILLED, hours(3)),
-                completing("cn01", 2, hours(1), hours(6)),
-                Examples.drain("cn01", "fan", hours(4), hours(5)));
-
-        assertThat(lost.causes())
+        assertThat(figures.outages()).isEqualTo(1L);
+        assertThat(figures.lostTime().causes())
                 .extracting(LostHours.ByCause::cause, cause -> cause.hours().nodeHours())
-                .containsExactly(tuple("job in COMPLETING", 5.0), tuple("other reason", 1.0));
+                .containsExactly(tuple("other reason", 2.0), tuple("job in COMPLETING", 1.0), tuple("silenced", 7.0));
     }
 
     @Test
@@ -136,7 +124,7 @@ class ReviewTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"=HYPERLINK(\"x\",1)", "+1", "-1", "@SUM(A1)", "  =1", "\t=1", "a\r\n=1"})
-    void inTheCsvNoReasonBecomesAFormulaOrAnotherRow(String reason) throws IOException {
+    void inTheCsvNoReasonBecomesAFormulaOrAnotherRow(String reason) {
         StringWriter csv = new StringWriter();
         IncidentCsv.write(
                 Examples.fromLogs(List.of(Examples.drain("cn01", reason, KILLED, null))),
@@ -144,15 +132,10 @@ class ReviewTest {
                 new PrintWriter(csv));
 
         assertThat(csv.toString().lines()).hasSize(2);
-        CSVRecord row = CSVFormat.RFC4180
-                .builder()
-                .setHeader()
-                .get()
-                .parse(new StringReader(csv.toString()))
-                .getRecords()
-                .get(0);
-        assertThat(row.toList()).noneMatch(cell -> cell.strip().matches("[=+@-].*"));
-        assertThat(row.get("reason")).endsWith(SafeText.of(reason));
-        assertThat(row.get("fault_node_hours")).isEqualTo("10.0000");
+        NamedCsvRecord row =
+                CsvReader.builder().ofNamedCsvRecord(csv.toString()).iterator().next();
+        assertThat(row.getFields()).noneMatch(cell -> cell.strip().matches("[=+@-].*"));
+        assertThat(row.getField("reason")).endsWith(SafeText.of(reason));
+        assertThat(row.getField("fault_node_hours")).isEqualTo("10.0000");
     }
 }

@@ -13,15 +13,22 @@ import io.slurmcoroner.schemas.NoteKind;
 import io.slurmcoroner.schemas.OutageState;
 import io.slurmcoroner.schemas.Planned;
 import io.slurmcoroner.schemas.ReasonClass;
+import io.slurmcoroner.schemas.ResumeCode;
 import io.slurmcoroner.schemas.Status;
+import io.slurmcoroner.views.model.Coverage;
+import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
+import io.slurmcoroner.views.model.RecordSource;
 import io.slurmcoroner.views.support.Examples;
+import io.slurmcoroner.views.terminal.IncidentText;
 import io.slurmcoroner.views.terminal.StatusText;
 import io.slurmcoroner.views.text.Times;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ClusterStatusTest {
     private static ClusterStatus of(Incident... incidents) {
@@ -37,13 +44,14 @@ class ClusterStatusTest {
     void faultsComeFirstAndNoNodeThatMustNotBeResumedIsInAListWithoutAWarning() {
         Incident planned = Examples.drain("m1", "firmware", KILLED, null);
         planned.setPlanned(Planned.maintenance);
+        planned.setResume(Examples.refusal(ResumeCode.planned));
         List<Incident> all = new ArrayList<>(Examples.storm(3));
         all.addAll(List.of(
                 planned,
                 Examples.held(Examples.drain("h1", "DIMM", KILLED, null), "administrator"),
                 Examples.hang("cn01", 1, KILLED),
                 Examples.hang("cn02", 2, KILLED),
-                Examples.held(Examples.hang("cn03", 3, KILLED), null),
+                Examples.held(Examples.hang("cn03", 3, KILLED), "administrator"),
                 Examples.held(Examples.hang("cn04", 4, KILLED), "unknown")));
 
         ClusterStatus status = of(all.toArray(Incident[]::new));
@@ -51,12 +59,12 @@ class ClusterStatusTest {
         assertThat(status.groups())
                 .extracting(group -> group.section() + " " + group.hostlist() + " " + group.warning())
                 .containsExactly(
-                        "FAULT n[1-3] in an open storm: do not resume",
+                        "FAULT n[1-3] do not resume: in an open storm",
                         "FAULT cn[01-02] ",
-                        "FAULT cn03 held by an administrator or a health check: do not resume",
-                        "FAULT cn04 unknown whether anyone else wants it out: find out before a resume",
-                        "HELD h1 held by an administrator or a health check: do not resume",
-                        "PLANNED m1 planned work: do not resume");
+                        "FAULT cn03 do not resume: held by an administrator or a health check",
+                        "FAULT cn04 do not resume: unknown whether anyone else wants it out",
+                        "HELD h1 do not resume: held by an administrator or a health check",
+                        "PLANNED m1 do not resume: silenced or in maintenance");
         assertThat(status.tally()).isEqualTo("7 for a fault, 1 held on purpose, 1 planned");
         assertThat(status.open()).extracting(ClusterStatus.OpenIncident::id).containsExactly("storm-1");
     }
@@ -71,15 +79,51 @@ class ClusterStatusTest {
         assertThat(Examples.printed(layout -> new StatusText(layout, Times.UTC).print(of(lost))))
                 .containsSubsequence(
                         "Held on purpose",
-                        "gpu2  DOWN  2026-03-05 16:15  out 10 h  \"RMA 77 DO NOT RESUME\" set by root",
+                        "gpu2  DOWN  reason set 2026-03-05 16:15  out 10 h  \"RMA 77 DO NOT RESUME\" set by root",
                         "first out for \"it broke\"");
     }
 
-    @Test
-    void aRecordWithNoLatestWordDoesNotPassOffItsFirstReasonAsThePresentOne() {
-        Incident old = Examples.held(Examples.drain("gpu1", "investigating", KILLED, null), null);
+    @ParameterizedTest
+    @EnumSource(ResumeCode.class)
+    void whateverTheRulesObjectKeepsANodeOffTheListAndShowsInEveryView(ResumeCode code) {
+        Incident hang = Examples.hang("cn01", 1, KILLED);
+        hang.setResume(Examples.refusal(code));
 
-        assertThat(of(old).groups().get(0).nodes().get(0).answer()).contains("this is its first reason");
+        assertThat(of(hang, Examples.hang("cn02", 2, KILLED)).groups())
+                .filteredOn(OutGroup::resumeAdvised)
+                .extracting(OutGroup::hostlist)
+                .containsExactly("cn02");
+        assertThat(List.of(
+                        node("cn01", hang),
+                        Examples.printed(layout -> new IncidentText(layout, Times.UTC).print(hang))))
+                .allSatisfy(
+                        text -> assertThat(text).contains("Do not resume it.", "Against  The rules object: " + code));
+    }
+
+    @Test
+    void noResumeIsOfferedWhileWhatIsKnownMayBeOld() {
+        ReadModel whole = Examples.fromLogs(List.of(Examples.hang("cn01", 1, KILLED)));
+        RecordSource behind =
+                (spans, times) -> whole.source().coverage(spans, times).and(new Coverage.Gap(true, "Behind."));
+        ReadModel model = new ReadModel(whole.incidents(), whole.kills(), behind, Times.UTC);
+
+        assertThat(ClusterStatus.of(model, RecordFilter.NONE).groups().get(0).resumeAdvised())
+                .isFalse();
+        assertThat(Examples.printed(
+                        layout -> new StatusText(layout, Times.UTC).print(NamedNode.of("cn01", model, Set.of()))))
+                .contains("may be old")
+                .doesNotContain("State=RESUME");
+    }
+
+    @Test
+    void anAcknowledgementStillShowsAfterANote() {
+        Incident hang = Examples.hang("cn01", 1, KILLED);
+        hang.setNotes(List.of(
+                new Note(hours(1), "bob", NoteKind.ack, "do not resume"),
+                new Note(hours(2), "eve", NoteKind.note, "ticket 7")));
+
+        assertThat(of(hang).groups().get(0).nodes().get(0).note())
+                .containsSubsequence("acknowledged by bob", "do not resume", "noted by eve", "ticket 7");
     }
 
     @Test
@@ -88,6 +132,7 @@ class ClusterStatusTest {
         stuck.setKind(IncidentKind.stuck_completing);
         stuck.setOutage(null);
         assertThat(of(stuck).groups().get(0).nodes().get(0).reason().state()).isEqualTo("COMPLETING");
+        assertThat(of(stuck).groups().get(0).resumeAdvised()).isFalse();
 
         stuck.setConfidence(Confidence.suspected);
 
@@ -115,18 +160,12 @@ class ClusterStatusTest {
                 .containsSubsequence(
                         "cn01 is still out",
                         "2 incidents, 1 fault of its own; 12 h lost",
+                        "Seen     only since 2026-03-05 10:15:02 UTC",
                         "noted by bob at 2026-03-03 11:15 UTC: fan swapped",
                         "Resume it only after the check",
-                        "For      No other reason",
-                        "Against  No log line can prove",
+                        "For      It was in service before.",
                         "coroner ack hang-cn01-4101",
                         "open: cn01 drained",
                         "resolved: cn01 drained: fan");
-
-        Examples.held(hang, "unknown").setActions(List.of());
-
-        assertThat(node("cn01", hang))
-                .contains("No resume is advised", "Against  Unknown whether anyone else wants it out")
-                .doesNotContain("No other reason", "administrator");
     }
 }

@@ -7,17 +7,23 @@ import io.slurmcoroner.schemas.ActionKind;
 import io.slurmcoroner.schemas.Cause;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Confidence;
+import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.HeldBy;
 import io.slurmcoroner.schemas.Hint;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
+import io.slurmcoroner.schemas.Incidents;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.KillSequence;
+import io.slurmcoroner.schemas.LostTimeBooking;
 import io.slurmcoroner.schemas.Members;
+import io.slurmcoroner.schemas.Objection;
 import io.slurmcoroner.schemas.Outage;
 import io.slurmcoroner.schemas.OutageState;
 import io.slurmcoroner.schemas.ReasonClass;
+import io.slurmcoroner.schemas.Resume;
+import io.slurmcoroner.schemas.ResumeCode;
 import io.slurmcoroner.schemas.Scope;
 import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.Status;
@@ -67,7 +73,7 @@ public final class Examples {
             timeline.add(line(killed.plusSeconds(30 + i), node, "Sent SIGKILL signal to StepId=" + job + ".batch"));
         }
         timeline.add(line(gaveUp, node, "*** JOB " + job + " STEPD TERMINATED ON " + node + " ***"));
-        return base("hang-" + node + "-" + job, IncidentKind.unkillable_step, node, killed)
+        return concluded(base("hang-" + node + "-" + job, IncidentKind.unkillable_step, node, killed)
                 .setSummary(node + " drained: the batch step of job " + job + " outlived its cancel by 90 s")
                 .setConfidence(Confidence.confirmed)
                 .setLastEvidenceAt(gaveUp)
@@ -83,19 +89,22 @@ public final class Examples {
                         List.of("scontrol", "update", "NodeName=" + node, "State=RESUME"),
                         List.of("ssh", node, "ps -eo stat,pid | grep ^D"))))
                 .setTimeline(timeline)
-                .build();
+                .setTimeouts(DEFAULT_TIMEOUTS)
+                .setResume(new Resume(true, List.of(), List.of("It was in service before.")))
+                .build());
     }
 
     /** A drain for this reason; with no end it is open. */
     public static Incident drain(String node, String reason, Instant start, Instant end) {
-        return base("drain-" + node + "-" + start, IncidentKind.node_outage, node, start)
+        return concluded(base("drain-" + node + "-" + start, IncidentKind.node_outage, node, start)
                 .setSummary(node + " drained: " + reason)
                 .setStatus(end == null ? Status.open : Status.resolved)
                 .setEndedAt(end)
                 .setLastEvidenceAt(end == null ? start : end)
                 .setOutage(outage(node, reason, ReasonClass.other, start, end))
                 .setTimeline(List.of(new TimelineEntry(start, "slurmctld", null, "reason set to: " + reason)))
-                .build();
+                .setResume(refusal(ResumeCode.cause))
+                .build());
     }
 
     /** So many hangs within a minute, and last of all their storm. */
@@ -104,6 +113,7 @@ public final class Examples {
         for (int i = 1; i <= nodes; i++) {
             Incident member = hang("n" + i, 7000 + i, KILLED.plusMillis(60_000L * i / nodes));
             member.setStormId("storm-1");
+            member.setResume(refusal(ResumeCode.storm));
             all.add(member);
         }
         all.add(base("storm-1", IncidentKind.storm, "n1", KILLED)
@@ -128,6 +138,7 @@ public final class Examples {
                 .setSummary("Job " + job + " was cancelled")
                 .setSequences(List.of(new KillSequence("batch", "cn01", KILLED, null, null, null, KILLED.plus(took))))
                 .setSequenceCount(1)
+                .setTimeouts(DEFAULT_TIMEOUTS)
                 .build();
     }
 
@@ -135,13 +146,15 @@ public final class Examples {
     public static Incident fault(String node, ReasonClass reasonClass, Instant start, Instant end) {
         Incident fault = drain(node, "it broke", start, end);
         fault.getOutage().setReasonClass(reasonClass);
-        return fault;
+        fault.setCurrent(null);
+        return concluded(fault);
     }
 
     /** The incident after somebody, as in {@code held_by}, has come to hold its node. */
     public static Incident held(Incident incident, String by) {
         incident.getOutage().setHeldByAdmin(true);
-        incident.setHeldBy(by == null ? null : HeldBy.valueOf(by));
+        incident.setHeldBy(HeldBy.valueOf(by));
+        incident.setResume(refusal(by.equals("unknown") ? ResumeCode.no_proof : ResumeCode.held));
         return incident;
     }
 
@@ -151,7 +164,27 @@ public final class Examples {
         hang.setEndedAt(back);
         hang.getOutage().setOpen(false);
         hang.getOutage().setEndedAt(back);
-        return hang;
+        return concluded(hang);
+    }
+
+    public static Resume refusal(ResumeCode code) {
+        return new Resume(false, List.of(new Objection(code, "The rules object: " + code + ".")), List.of());
+    }
+
+    /** Fills in, after a test has changed the incident, what the engine would conclude from it alone. */
+    public static Incident concluded(Incident incident) {
+        Outage outage = incident.getOutage();
+        if (outage == null || !outage.getOpen() || incident.getStatus() != Status.open) {
+            incident.setResume(null);
+            incident.setCurrent(null);
+        } else if (incident.getCurrent() == null) {
+            incident.setCurrent(new Current(
+                    outage.getState(), outage.getReason(), null, outage.getStartedAt(), null, outage.getReasonClass()));
+        }
+        incident.setCountsAgainstNode(Incidents.isFault(incident) && incident.getStormId() == null);
+        incident.setOverAt(Incidents.overAt(incident));
+        incident.setLost(new LostTimeBooking().add(incident, true));
+        return incident;
     }
 
     /** So many hours after {@link #KILLED}. */
@@ -162,7 +195,8 @@ public final class Examples {
     /** The records as if from the logs of controller and nodes between these times. */
     public static ReadModel fromLogs(Instant first, Instant last, List<Incident> incidents, List<KillRecord> kills) {
         LoggedPeriod logged = new LoggedPeriod(50, first.toEpochMilli(), last.toEpochMilli());
-        return from(new InputSummary(2, 100, logged, logged, List.of())).with(incidents, kills);
+        return from(new InputSummary(2, 100, logged, logged, List.of()))
+                .with(incidents.stream().map(Examples::concluded).toList(), kills);
     }
 
     /** The same for logs that run for 10 hours from {@link #KILLED}. */
@@ -172,7 +206,7 @@ public final class Examples {
 
     /** An empty model. */
     public static ReadModel from(InputSummary input) {
-        return new ReadModel(new FileSource(input), Times.UTC, cluster -> DEFAULT_TIMEOUTS);
+        return new ReadModel(new FileSource(input), Times.UTC);
     }
 
     /** What the terminal is given, without colour. */

@@ -1,6 +1,7 @@
 package io.slurmcoroner.views.terminal;
 
 import static io.slurmcoroner.views.support.Examples.KILLED;
+import static io.slurmcoroner.views.support.Examples.hours;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slurmcoroner.connectors.support.Programs;
@@ -9,6 +10,8 @@ import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillSequence;
+import io.slurmcoroner.schemas.LostCause;
+import io.slurmcoroner.schemas.LostTime;
 import io.slurmcoroner.schemas.Note;
 import io.slurmcoroner.schemas.NoteKind;
 import io.slurmcoroner.schemas.OutageState;
@@ -31,8 +34,7 @@ import org.junit.jupiter.api.Test;
 class IncidentTextTest {
     private static String print(boolean colour, List<Incident> incidents) {
         StringWriter text = new StringWriter();
-        IncidentText printer = new IncidentText(
-                new TerminalLayout(new PrintWriter(text), colour), Times.UTC, cluster -> Examples.DEFAULT_TIMEOUTS);
+        IncidentText printer = new IncidentText(new TerminalLayout(new PrintWriter(text), colour), Times.UTC);
         printer.printAll(incidents);
         printer.printTally(incidents, 0, false);
         return text.toString();
@@ -154,7 +156,7 @@ class IncidentTextTest {
                         "4101, alice (uid 1001)",
                         "asked for by alice (uid 1001)",
                         "Now      DOWN, \"RMA 7\" set by bob, since 2026-03-05 11:15:02 UTC",
-                        "unknown whether anyone else wants it out",
+                        "Against  The rules object: no_proof",
                         "acknowledged by carol at 2026-03-05 12:15 UTC: on my way")
                 .doesNotContain("administrator");
     }
@@ -173,9 +175,28 @@ class IncidentTextTest {
     void timesAreShownInTheChosenZone() {
         Times berlin = new Times(ZoneId.of("Europe/Berlin"));
 
-        assertThat(Examples.printed(layout -> new IncidentText(layout, berlin, cluster -> Examples.DEFAULT_TIMEOUTS)
-                        .print(Examples.hang("cn01", 4101, KILLED))))
+        assertThat(Examples.printed(
+                        layout -> new IncidentText(layout, berlin).print(Examples.hang("cn01", 4101, KILLED))))
                 .contains("2026-03-05 11:15:02 CET", "times in CET", "11:15:02.159")
                 .doesNotContain("UTC");
+    }
+
+    @Test
+    void theRecordsConclusionsAreShownAsTheyStand() {
+        Incident hang = Examples.returned(Examples.hang("cn01", 4101, KILLED), hours(2));
+        hang.setEndedAt(null);
+        hang.setCountsAgainstNode(false);
+        hang.setLost(List.of(new LostTime(LostCause.completing, KILLED, KILLED.plusSeconds(200))));
+
+        assertThat(print(hang))
+                .contains("over by 12:15:02", "Lost     200 s in COMPLETING from 10:15:02", "Counts   not as a fault");
+    }
+
+    @Test
+    void inATimelineThatWasCutALineMayHaveComeMoreOften() {
+        Incident hang = Examples.hang("cn01", 4101, KILLED);
+        hang.setTruncated(List.of("timeline"));
+
+        assertThat(print(hang)).contains("(at least 15 times");
     }
 }
