@@ -16,6 +16,7 @@ import io.slurmcoroner.views.model.FileSource;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
 import io.slurmcoroner.views.model.RecordSource;
+import io.slurmcoroner.views.model.TimeRange;
 import io.slurmcoroner.views.terminal.ErrorText;
 import io.slurmcoroner.views.terminal.IncidentText;
 import io.slurmcoroner.views.terminal.TerminalLayout;
@@ -96,11 +97,18 @@ public final class AnalyzeCommand implements Callable<Integer> {
                                 .filter(filter::matches)
                                 .map(Codec.INCIDENTS::toJson);
                 records.forEach(record -> out.append(record).append('\n'));
+                if (!filter.period().equals(TimeRange.ALWAYS)) {
+                    new TerminalLayout(err, false).gaps(coverage(files, filter, ViewSettings.times(settings)));
+                }
             }
             case HTML -> printPage(files, filter, settings, out);
             case TEXT -> printText(files, filter, settings, new TerminalLayout(out, colour.enabled()));
         }
         return 0;
+    }
+
+    private static Coverage coverage(FileAnalysis.Result files, RecordFilter filter, Times times) {
+        return new FileSource(files.input()).coverage(Map.of(), times).of(filter.period(), times);
     }
 
     private static void printPage(FileAnalysis.Result files, RecordFilter filter, Settings settings, PrintWriter out) {
@@ -120,8 +128,7 @@ public final class AnalyzeCommand implements Callable<Integer> {
     private void printText(FileAnalysis.Result files, RecordFilter filter, Settings settings, TerminalLayout layout) {
         Times times = ViewSettings.times(settings);
         IncidentText text = new IncidentText(layout, times);
-        Coverage coverage =
-                new FileSource(files.input()).coverage(Map.of(), times).of(filter.period(), times);
+        Coverage coverage = coverage(files, filter, times);
         if (kills) {
             files.findings().kills().stream().filter(filter::matches).forEach(text::print);
         } else {

@@ -106,7 +106,7 @@ public final class DemoCommand implements Callable<Integer> {
                 if (serve == null) {
                     err.println("Read back from " + topics.incidents().name() + ":");
                     err.println();
-                    show(incidents, model, settings, err);
+                    show(incidents, model, err);
                 } else {
                     serve(model, settings, stop, err);
                 }
@@ -155,16 +155,14 @@ public final class DemoCommand implements Callable<Integer> {
         }
     }
 
-    private void show(List<Incident> incidents, ReadModel model, Settings settings, PrintWriter err) {
+    private void show(List<Incident> incidents, ReadModel model, PrintWriter err) throws IOException {
         IncidentText text =
                 new IncidentText(new TerminalLayout(spec.commandLine().getOut(), colour.enabled()), model.times());
         text.printAll(incidents);
         text.printTally(incidents, 0, false);
         Path page = Path.of("coroner-demo.html").toAbsolutePath();
         if (!Files.isWritable(requireNonNull(page.getParent()))) {
-            page = Path.of(
-                    System.getProperty("java.io.tmpdir"),
-                    "coroner-demo-" + ProcessHandle.current().pid() + ".html");
+            page = Files.createTempFile("coroner-demo", ".html");
         }
         ReportCommand.save(page, out -> SavedView.write(model, TimeRange.ALWAYS, Instant.now(), out));
         err.println("The same as a page: " + page);

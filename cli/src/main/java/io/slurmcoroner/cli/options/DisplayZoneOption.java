@@ -8,7 +8,7 @@ public final class DisplayZoneOption {
     @Option(
             names = "--display-timezone",
             paramLabel = "ZONE",
-            description = "The zone in which times are shown (default: UTC).")
+            description = "The zone in which times are shown, and --since and --until are read (default: UTC).")
     @Nullable
     String zone;
 }

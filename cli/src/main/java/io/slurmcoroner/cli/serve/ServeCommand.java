@@ -24,7 +24,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code coroner serve}. */
-@Command(name = "serve", description = "Serves the live view: the nodes that are out, the incidents and the review.")
+@Command(
+        name = "serve",
+        description = {
+            "Serves the live view: the nodes that are out, the incidents and the review.",
+            "It answers only those who have its token, which is in the address that it prints."
+        })
 public final class ServeCommand extends RecordsCommand {
     @Parameters(paramLabel = "PATH", description = PATHS)
     List<Path> paths = new ArrayList<>();

@@ -41,10 +41,12 @@ public final class ShowCommand extends RecordsCommand {
                 .find(id)
                 .map(StoredIncident::whole)
                 .orElseThrow(() -> Failure.of("there is no incident " + id + "; `coroner node NAME` lists a node's"));
+        Coverage coverage = model.coverage();
         if (format == TextOrJson.JSON) {
             out().println(Codec.INCIDENTS.toJson(incident));
+            new TerminalLayout(err(), false).gaps(coverage);
         } else {
-            Coverage coverage = model.coverage();
+
             TerminalLayout layout = new TerminalLayout(out(), colour.enabled());
             new IncidentText(layout, model.times())
                     .print(incident, OperatorCommands.of(incident), coverage.hasSeriousGap());

@@ -12,16 +12,19 @@ import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.settings.ViewSettings;
 import io.slurmcoroner.connectors.follow.ResultTopic;
 import io.slurmcoroner.connectors.kafka.TopicReader;
+import io.slurmcoroner.engine.feed.FeedState;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.views.model.Chronology;
+import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.model.RecordFilter;
 import io.slurmcoroner.views.terminal.IncidentText;
 import io.slurmcoroner.views.terminal.LatestValues;
 import io.slurmcoroner.views.terminal.RevisionText;
 import io.slurmcoroner.views.terminal.TerminalLayout;
+import io.slurmcoroner.views.text.Notices;
 import java.io.PrintWriter;
 import java.util.Comparator;
 import java.util.List;
@@ -76,13 +79,6 @@ public final class TailCommand implements Callable<Integer> {
     @Nullable
     String node;
 
-    @Option(
-            names = "--timezone",
-            paramLabel = "ZONE",
-            description = "The zone of --since and --until (default: this machine's).")
-    @Nullable
-    String timezone;
-
     @Option(names = "--latest", description = "Print the last revision of each that is not withdrawn, and exit.")
     boolean latest;
 
@@ -118,7 +114,12 @@ public final class TailCommand implements Callable<Integer> {
         TopicRecords topics =
                 TopicRecords.of(settings, spec.commandLine().getErr()).reached();
         IncidentText text = new IncidentText(new TerminalLayout(out, colour.enabled()), ViewSettings.times(settings));
-        Printing<?> printing = kills ? kills(topics, filter, text) : incidents(topics, filter, text);
+        FeedState feed = topics.feedNow();
+        List<Coverage.Gap> unseen = topics.model(() -> feed, List::of).coverage().gaps().stream()
+                .filter(Coverage.Gap::serious)
+                .toList();
+        unseen.forEach(gap -> Notices.print(spec.commandLine().getErr(), gap.text()));
+        Printing<?> printing = kills ? kills(topics, filter, text) : incidents(topics, filter, text, !unseen.isEmpty());
         if (format == RecordsCommand.TextOrJson.JSON) {
             printing = printing.asJson(out);
         }
@@ -126,11 +127,12 @@ public final class TailCommand implements Callable<Integer> {
         return 0;
     }
 
-    private static Printing<Incident> incidents(TopicRecords topics, RecordFilter filter, IncidentText text) {
+    private static Printing<Incident> incidents(
+            TopicRecords topics, RecordFilter filter, IncidentText text, boolean stale) {
         RevisionText revisions = new RevisionText(text);
         Consumer<List<Incident>> start = incidents -> {
             text.printAll(incidents);
-            text.printTally(incidents, 0, false);
+            text.printTally(incidents, 0, stale);
             incidents.forEach(revisions::seen);
         };
         return new Printing<>(

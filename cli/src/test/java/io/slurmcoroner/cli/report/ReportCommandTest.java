@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -157,5 +158,23 @@ class ReportCommandTest {
         assertThat(Coroner.run(call).out()).contains("until 22:00:00", "2 incidents");
         call[3] = "--since=2026-03-05 22:00:01 UTC";
         assertThat(Coroner.run(call).out()).contains("1 incident").doesNotContain("cn02");
+    }
+
+    @Test
+    void aNewReportIsPrivateAndOneThatIsReplacedKeepsItsMode() throws IOException {
+        Path page = folder.resolve("page.html");
+        Coroner.run("report", log, "-o", page);
+        assertThat(Files.getPosixFilePermissions(page)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+
+        Files.setPosixFilePermissions(page, PosixFilePermissions.fromString("rw-r--r--"));
+        Coroner.run("report", log, "-o", page);
+        assertThat(Files.getPosixFilePermissions(page)).isEqualTo(PosixFilePermissions.fromString("rw-r--r--"));
+    }
+
+    @Test
+    void jsonHasNoPlaceForWhatIsNotCoveredSoItGoesToStandardError() {
+        assertThat(Coroner.run("analyze", log, "--format=json", "--since=2026-06")
+                        .err())
+                .contains("is not covered");
     }
 }

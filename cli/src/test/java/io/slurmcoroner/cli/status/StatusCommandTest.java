@@ -125,6 +125,9 @@ class StatusCommandTest {
 
             assertThat(result.exitCode()).isEqualTo(4);
             assertThat(result.out()).startsWith("Cannot tell").contains("The service is 2,000 records behind");
+            assertThat(Coroner.run("tail", "--latest", "--config", topics.settings())
+                            .err())
+                    .contains("2,000 records behind");
         }
     }
 }

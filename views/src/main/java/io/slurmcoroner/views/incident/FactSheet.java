@@ -14,10 +14,12 @@ import io.slurmcoroner.schemas.Incidents;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.KillSequence;
+import io.slurmcoroner.schemas.LostCause;
 import io.slurmcoroner.schemas.LostTime;
 import io.slurmcoroner.schemas.Members;
 import io.slurmcoroner.schemas.Outage;
 import io.slurmcoroner.schemas.PlannedTime;
+import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.schemas.Timeouts;
 import io.slurmcoroner.schemas.Trigger;
 import io.slurmcoroner.schemas.TriggerKind;
@@ -66,7 +68,7 @@ public final class FactSheet {
         if (incident.getOutage() != null) {
             sheet.addOutage(incident);
         }
-        incident.getLost().forEach(lost -> sheet.add("Lost", sheet.lost(lost)));
+        incident.getLost().forEach(lost -> sheet.add("Lost", sheet.lost(lost, incident.getStatus() == Status.open)));
         if (NodeId.of(incident) != null) {
             sheet.add(
                     "Counts",
@@ -242,15 +244,21 @@ public final class FactSheet {
         }
     }
 
-    private String lost(LostTime lost) {
+    /** While it is open, a stretch may lie ahead, so no length is given. */
+    private String lost(LostTime lost, boolean open) {
         Instant until = lost.getUntil();
         String how = switch (lost.getCause()) {
             case completing -> "in COMPLETING";
             case outage -> "out of service";
             case maintenance, reboot, silenced -> "planned (" + lost.getCause() + ")";
         };
-        return (until == null ? how + " since " : Times.between(lost.getFrom(), until) + " " + how + " from ")
-                + times.near(lost.getFrom(), day);
+        String text = how + " from " + times.near(lost.getFrom(), day);
+        if (until == null) {
+            return text + " on";
+        }
+        return open && lost.getCause() != LostCause.completing
+                ? text + " until " + times.near(until, day)
+                : Times.between(lost.getFrom(), until) + " " + text;
     }
 
     private String planned(PlannedTime planned) {

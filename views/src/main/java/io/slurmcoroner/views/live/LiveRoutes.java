@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.model.IncidentStore;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
@@ -33,7 +34,7 @@ final class LiveRoutes {
     private static final int LONGEST_SEARCH = 500;
 
     /** @param nextOffset where the next page starts, or null on the last */
-    private record IncidentPage(int total, @Nullable Integer nextOffset, List<Incident> incidents) {}
+    private record IncidentPage(int total, @Nullable Integer nextOffset, List<Incident> incidents, Coverage coverage) {}
 
     private record FramedView(
             WebViews.Frame frame, @Nullable Object view) {}
@@ -131,7 +132,8 @@ final class LiveRoutes {
                 size += Codec.INCIDENTS.toJson(record).length();
                 records.add(record);
             }
-            return HttpReply.json(new IncidentPage(matches.size(), next < matches.size() ? next : null, records));
+            return HttpReply.json(new IncidentPage(
+                    matches.size(), next < matches.size() ? next : null, records, model.coverageFor(filter.period())));
         });
     }
 

@@ -30,7 +30,9 @@ public final class Chronology {
 
     /** Its start, or that of the time that it cost, if that is earlier. */
     public static @Nullable Instant first(Incident incident) {
-        return times(incident).reduce(Times::earlier).orElse(null);
+        return Stream.concat(times(incident), incident.getLost().stream().map(LostTime::getFrom))
+                .reduce(Times::earlier)
+                .orElse(null);
     }
 
     /** The newest time that it holds. */
@@ -53,9 +55,7 @@ public final class Chronology {
     }
 
     private static Stream<Instant> times(Incident incident) {
-        return Stream.concat(
-                        Stream.of(incident.getStartedAt(), incident.getLastEvidenceAt(), incident.getOverAt()),
-                        incident.getLost().stream().map(LostTime::getFrom))
+        return Stream.of(incident.getStartedAt(), incident.getLastEvidenceAt(), incident.getOverAt())
                 .filter(Objects::nonNull);
     }
 

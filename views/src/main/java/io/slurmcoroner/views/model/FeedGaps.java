@@ -69,7 +69,7 @@ record FeedGaps(Instant now, Duration quietAfter, Times times) {
                                 + " behind. See the log of `coroner run`."));
             case HIDDEN ->
                 Optional.of(new Coverage.Gap(
-                        false,
+                        true,
                         "Cannot tell whether the service is running: this client may not describe the consumer group "
                                 + kafka.group() + "."));
         };

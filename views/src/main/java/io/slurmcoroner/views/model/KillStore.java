@@ -1,16 +1,20 @@
 package io.slurmcoroner.views.model;
 
 import io.slurmcoroner.engine.explain.SlowCleanUps;
+import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.KillRecord;
+import io.slurmcoroner.schemas.KillSequence;
 import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.schemas.Timeouts;
 import io.slurmcoroner.schemas.TriggerKind;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +27,7 @@ public final class KillStore {
      * One killed run.
      *
      * @param secondsToEnd for each step that ended with no verdict, from its first kill line
+     * @param overdue those of them that outlasted both timeouts, by name
      * @param cut whether the record holds only its slowest steps
      */
     public record KillTimes(
@@ -31,6 +36,7 @@ public final class KillStore {
             TriggerKind trigger,
             Timeouts timeouts,
             List<Integer> secondsToEnd,
+            List<String> overdue,
             boolean cut,
             SlowCleanUps.@Nullable CleanUp cleanUp) {}
 
@@ -45,10 +51,15 @@ public final class KillStore {
             return;
         }
         Instant at = kill.getTrigger().getAt();
-        List<Integer> seconds = kill.getSequences().stream()
-                .filter(step -> step.getGaveUpAt() == null && step.getFirstKillAt() != null && step.getDoneAt() != null)
-                .map(step -> seconds(step.getFirstKillAt(), step.getDoneAt()))
-                .toList();
+        List<Integer> seconds = new ArrayList<>();
+        List<String> overdue = new ArrayList<>();
+        for (KillSequence step : kill.getSequences()) {
+            if (step.getGaveUpAt() == null && step.getFirstKillAt() != null && step.getDoneAt() != null) {
+                seconds.add(seconds(step.getFirstKillAt(), step.getDoneAt()));
+                overdue(kill.getJob(), step, step.getDoneAt(), kill.getTimeouts())
+                        .ifPresent(overdue::add);
+            }
+        }
         byId.put(
                 kill.getId(),
                 new KillTimes(
@@ -57,6 +68,7 @@ public final class KillStore {
                         kill.getTrigger().getKind(),
                         sharedTimeouts.computeIfAbsent(kill.getTimeouts(), Function.identity()),
                         List.copyOf(seconds),
+                        List.copyOf(overdue),
                         kill.getSequenceCount() > kill.getSequences().size(),
                         SlowCleanUps.CleanUp.of(kill)));
         spans.put(
@@ -66,6 +78,18 @@ public final class KillStore {
             remove(byId.keySet().iterator().next());
             dropped++;
         }
+    }
+
+    /** The step's name, if it was still there at this time, beyond both timeouts, and Slurm gave no verdict. */
+    public static Optional<String> overdue(Job job, KillSequence step, Instant at, Timeouts timeouts) {
+        boolean outlasted = step.getGaveUpAt() == null
+                && step.getFirstKillAt() != null
+                && seconds(step.getFirstKillAt(), at)
+                        > timeouts.getKillWaitSeconds() + timeouts.getUnkillableTimeoutSeconds();
+        return outlasted
+                ? Optional.of(job.getDisplayId() + "." + step.getStep()
+                        + (step.getNode() == null ? "" : " on " + step.getNode()))
+                : Optional.empty();
     }
 
     /** To the nearest second. */

@@ -33,6 +33,11 @@ public record ReadModel(IncidentStore incidents, KillStore kills, RecordSource s
         return whole.fromFiles() ? whole.of(TimeRange.ALWAYS, times) : whole;
     }
 
+    /** For a view whose filter may have no period. */
+    public Coverage coverageFor(TimeRange filter) {
+        return filter.equals(TimeRange.ALWAYS) ? coverage() : coverage(filter);
+    }
+
     private Coverage whole() {
         Map<String, ClusterSpan> spans = new HashMap<>(incidents.spans());
         kills.spans().forEach((cluster, span) -> spans.merge(cluster, span, ClusterSpan::with));

@@ -3,7 +3,6 @@ package io.slurmcoroner.views.model;
 import io.slurmcoroner.engine.text.Causes;
 import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.engine.text.Triggers;
-import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
@@ -18,7 +17,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -82,37 +80,8 @@ public record SearchTerms(String names, String words) {
                 .flatMap(Function.identity());
     }
 
-    /**
-     * What the text of the search box finds: whole names, ids and labels, host lists, or words. What is some incident's
-     * name is sought among names only, so that cn1 does not find every line that lists it. A saved page has no server,
-     * so saved.js holds this once more, and a test holds the two together.
-     */
-    public static Predicate<SearchTerms> search(String text, List<StoredIncident> all) {
-        String whole = text.strip().toLowerCase(Locale.ROOT).replaceAll("\\s+", " ");
-        Predicate<SearchTerms> search = any -> true;
-        if (whole.isEmpty()) {
-            return search;
-        }
-        Predicate<Set<String>> isName =
-                names -> all.stream().anyMatch(each -> each.terms().hasName(names));
-        for (String term : isName.test(Set.of(whole)) ? List.of(whole) : List.of(whole.split(" ", -1))) {
-            boolean isList = HostList.isValid(term);
-            Set<String> names = isList ? Set.copyOf(HostList.expand(term)) : Set.of(term);
-            if ((isList && term.contains("[")) || isName.test(names)) {
-                search = search.and(terms -> terms.hasName(names));
-            } else {
-                List<String> words = new ArrayList<>();
-                split(term, words);
-                List<String> spaced =
-                        words.stream().map(word -> " " + word + " ").toList();
-                search = search.and(terms -> spaced.stream().allMatch(terms.words()::contains));
-            }
-        }
-        return search;
-    }
-
     /** Adds each run of letters and digits. */
-    private static void split(String text, Collection<String> words) {
+    static void split(String text, Collection<String> words) {
         String lower = text.toLowerCase(Locale.ROOT);
         int start = 0;
         for (int i = 0; i <= lower.length(); i++) {
@@ -125,7 +94,7 @@ public record SearchTerms(String names, String words) {
         }
     }
 
-    private boolean hasName(Set<String> wanted) {
+    boolean hasName(Set<String> wanted) {
         for (int start = 1, end; (end = names.indexOf('\n', start)) >= 0; start = end + 1) {
             if (wanted.contains(names.substring(start, end))) {
                 return true;

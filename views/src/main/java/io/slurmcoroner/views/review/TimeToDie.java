@@ -6,12 +6,16 @@ import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Timeouts;
 import io.slurmcoroner.views.incident.TimeoutFit;
 import io.slurmcoroner.views.model.KillStore;
+import io.slurmcoroner.views.model.KnownHangs;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * How long killed steps took to end under one pair of timeouts, and what that says about UnkillableStepTimeout.
@@ -29,6 +33,8 @@ public record TimeToDie(String timeouts, Verdict verdict, String reading, List<B
 
     /** With fewer steps that ended, it means nothing that none of them was slow. */
     private static final int ENOUGH_STEPS = 20;
+
+    private static final int STEPS_NAMED = 5;
 
     /** What to do with UnkillableStepTimeout. */
     public enum Verdict {
@@ -49,6 +55,7 @@ public record TimeToDie(String timeouts, Verdict verdict, String reading, List<B
     private static final class Steps {
         final List<Integer> ended = new ArrayList<>();
         final List<Integer> gaveUp = new ArrayList<>();
+        final Set<String> overdue = new TreeSet<>();
         boolean cut;
     }
 
@@ -58,6 +65,7 @@ public record TimeToDie(String timeouts, Verdict verdict, String reading, List<B
             if (!kill.secondsToEnd().isEmpty()) {
                 Steps steps = groups.computeIfAbsent(kill.timeouts(), any -> new Steps());
                 steps.ended.addAll(kill.secondsToEnd());
+                steps.overdue.addAll(kill.overdue());
                 steps.cut |= kill.cut();
             }
         }
@@ -65,6 +73,15 @@ public record TimeToDie(String timeouts, Verdict verdict, String reading, List<B
             if (hang.getKind() == IncidentKind.unkillable_step) {
                 Timeouts timeouts = hang.getTimeouts();
                 groups.computeIfAbsent(timeouts, any -> new Steps()).gaveUp.addAll(TimeoutFit.waits(hang, timeouts));
+            } else if (KnownHangs.includes(hang) && hang.getJob() != null && hang.getLastEvidenceAt() != null) {
+                hang.getSteps().stream()
+                        .filter(step -> step.getDoneAt() == null)
+                        .flatMap(step ->
+                                KillStore.overdue(hang.getJob(), step, hang.getLastEvidenceAt(), hang.getTimeouts())
+                                        .stream())
+                        .forEach(name -> groups.computeIfAbsent(hang.getTimeouts(), any -> new Steps())
+                                .overdue
+                                .add(name));
             }
         }
         return groups.entrySet().stream()
@@ -82,7 +99,7 @@ public record TimeToDie(String timeouts, Verdict verdict, String reading, List<B
         return new TimeToDie(
                 TimeoutFit.describe(timeouts),
                 reading.getKey(),
-                advice + reading.getValue(),
+                advice + reading.getValue() + overdue(steps.overdue),
                 bins(timeouts, steps),
                 steps.cut);
     }
@@ -99,6 +116,9 @@ public record TimeToDie(String timeouts, Verdict verdict, String reading, List<B
                             + TimeoutFit.misfit(misfits.get(misfits.size() / 2))
                             + ". Give the real ones with --kill-wait and --unkillable-timeout, or run `coroner poll`.");
         }
+        if (steps.gaveUp.isEmpty() && !steps.overdue.isEmpty()) {
+            return Map.entry(Verdict.CANNOT_TELL, "Slurm gave up on no step.");
+        }
         if (steps.ended.isEmpty()) {
             return Map.entry(Verdict.CANNOT_TELL, NONE_ENDED);
         }
@@ -106,6 +126,11 @@ public record TimeToDie(String timeouts, Verdict verdict, String reading, List<B
         String gaveUp = "Slurm gave up on " + Text.count(steps.gaveUp.size(), "step");
         long lateFrom = timeouts.getKillWaitSeconds() + timeouts.getUnkillableTimeoutSeconds() / 2;
         long late = steps.ended.stream().filter(seconds -> seconds >= lateFrom).count();
+        if (steps.gaveUp.isEmpty() && steps.ended.size() < ENOUGH_STEPS) {
+            return Map.entry(
+                    Verdict.CANNOT_TELL,
+                    "only " + Text.count(steps.ended.size(), "killed step") + " ended, too few to tell.");
+        }
         if (steps.gaveUp.isEmpty()) {
             return Map.entry(Verdict.KEEP, "Slurm gave up on no step, and the slowest ended after " + slowest + ".");
         }
@@ -125,6 +150,15 @@ public record TimeToDie(String timeouts, Verdict verdict, String reading, List<B
                 Verdict.KEEP,
                 gaveUp + ", but all " + Text.number(steps.ended.size()) + " others ended within " + slowest
                         + ". Nothing suggests that a longer wait would help.");
+    }
+
+    private static String overdue(Set<String> steps) {
+        if (steps.isEmpty()) {
+            return "";
+        }
+        return " " + Text.count(steps.size(), "step") + " outlasted both timeouts with no verdict: "
+                + steps.stream().limit(STEPS_NAMED).collect(Collectors.joining(", "))
+                + (steps.size() > STEPS_NAMED ? " and more." : ".");
     }
 
     private static List<Bin> bins(Timeouts timeouts, Steps steps) {

@@ -11,7 +11,6 @@ import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.model.NodeId;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
-import io.slurmcoroner.views.model.TimeRange;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -38,8 +37,7 @@ public record ClusterStatus(
     public record OpenIncident(String id, String cluster, Severity severity, String summary) {}
 
     public static ClusterStatus of(ReadModel model, RecordFilter filter) {
-        Coverage coverage =
-                filter.period().equals(TimeRange.ALWAYS) ? model.coverage() : model.coverage(filter.period());
+        Coverage coverage = model.coverageFor(filter.period());
         List<Incident> goingOn = model.incidents().goingOn();
         Map<NodeId, OutGroup> out = new TreeMap<>();
         goingOn.stream()

@@ -69,6 +69,10 @@ public final class TerminalLayout {
     /** What was read, and what could not be seen. */
     public void coverage(Coverage coverage) {
         aside(coverage.read());
+        gaps(coverage);
+    }
+
+    public void gaps(Coverage coverage) {
         for (Coverage.Gap gap : coverage.gaps()) {
             out.println(gap.serious() ? style.alarm("Warning: " + gap.text()) : style.plain("Note: " + gap.text()));
         }

@@ -9,10 +9,10 @@ import io.slurmcoroner.views.incident.IncidentDetails;
 import io.slurmcoroner.views.incident.LabelledText;
 import io.slurmcoroner.views.incident.OperatorCommands;
 import io.slurmcoroner.views.model.Coverage;
+import io.slurmcoroner.views.model.IncidentSearch;
 import io.slurmcoroner.views.model.NodeId;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
-import io.slurmcoroner.views.model.SearchTerms;
 import io.slurmcoroner.views.model.StoredIncident;
 import io.slurmcoroner.views.model.TimeRange;
 import io.slurmcoroner.views.review.Review;
@@ -27,7 +27,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -135,7 +134,7 @@ public final class WebViews {
     public WebViews(ReadModel model, TimeRange period) {
         this.model = model;
         this.period = period;
-        this.coverage = period.equals(TimeRange.ALWAYS) ? model.coverage() : model.coverage(period);
+        this.coverage = model.coverageFor(period);
     }
 
     public Frame frame() {
@@ -222,14 +221,15 @@ public final class WebViews {
 
     public ListView list(String text, RecordFilter filter, int rows) {
         List<StoredIncident> all = model.incidents().newestFirst();
-        Predicate<SearchTerms> search = SearchTerms.search(text, all);
+
         List<Incident> matches = all.stream()
-                .filter(each -> search.test(each.terms()))
+                .filter(IncidentSearch.of(text, all))
                 .map(StoredIncident::outline)
                 .filter(filter::matches)
                 .toList();
+        // Whoever searches wants the member itself.
         Set<String> storms = matches.stream()
-                .filter(each -> each.getKind() == IncidentKind.storm)
+                .filter(each -> each.getKind() == IncidentKind.storm && text.isBlank())
                 .map(Incident::getId)
                 .collect(Collectors.toCollection(HashSet::new));
         List<Incident> listed = matches.stream()

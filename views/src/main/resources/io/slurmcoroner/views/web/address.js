@@ -42,3 +42,8 @@ function localTime(time, zone) {
   }
   return formats.get(zone).format(time);
 }
+
+const zoneOffset = (time, zone) => Date.parse(`${localTime(time, zone).replace(' ', 'T')}Z`) - Math.floor(time / SECOND) * SECOND;
+
+/** The time at which the zone's clocks show what those of UTC show at this one. */
+const fromLocal = (local, zone) => local - zoneOffset(local - zoneOffset(local, zone), zone);

@@ -11,13 +11,17 @@ const source = openSource(refreshSoon, () => holdingStill(drawFrame));
 let shown = {address: {}};
 let requests = 0;
 
+/** The last answers by address, for when the server has gone. */
+const answers = new Map();
+const ANSWERS_KEPT = 20;
+
 function drawFrame() {
   const {frame, address, failure, coverage = frame?.coverage} = shown;
   const {text, live, lostAt} = shown.asking ? {} : source.standing;
   const gaps = coverage?.gaps ?? [];
   const alarms = [
-    lostAt && `This page lost its server at ${localTime(lostAt, frame?.zone)}, and shows what was true then.`,
-    !lostAt && failure,
+    lostAt && `This page lost its server at ${localTime(lostAt, frame?.zone)}, and shows nothing newer.`,
+    failure,
     ...gaps.filter((gap) => gap.serious).map((gap) => gap.text),
   ].filter(Boolean);
   const tab = (view, label, ...also) =>
@@ -56,18 +60,34 @@ function drawPage(page, fields) {
   if (byId('chart')) chart.show(byId('chart'), page.chart, shown.address.params, shown.frame);
 }
 
+async function answerTo(address) {
+  const key = addressOf(address.view, address.name, address.params);
+  try {
+    const answer = await PAGES[address.view].load(source, address);
+    answers.delete(key);
+    answers.set(key, {...answer, at: Date.now()});
+    if (answers.size > ANSWERS_KEPT) answers.delete(answers.keys().next().value);
+    return answer;
+  } catch (error) {
+    const old = answers.get(key);
+    if (!old || !error.serverGone) throw error;
+    return {...old, failure: `The server does not answer. This is old: it was true at ${localTime(old.at, old.frame.zone)}.`};
+  }
+}
+
 /** @param cause 'address' when the reader went somewhere, 'typing', or 'update' when the same view may have changed */
 async function show(cause) {
   const request = ++requests;
   const address = readAddress();
   if (!Object.hasOwn(PAGES, address.view)) address.view = source.home;
   const elsewhere = shown.asking || address.view !== shown.address.view || address.name !== shown.address.name;
-  const scroll = history.state?.scroll;
+  const {scroll, link} = history.state ?? {};
   let page, next;
   try {
-    const {frame, view} = await PAGES[address.view].load(source, address);
-    page = PAGES[address.view].draw(view, address, frame, source);
-    next = {address, frame, coverage: page.coverage};
+    const {frame, view, failure} = await answerTo(address);
+    const draw = () => PAGES[address.view].draw(view, address, frame, source);
+    page = draw();
+    next = {address, frame, failure, draw, coverage: page.coverage};
   } catch (error) {
     if (error.needsToken) {
       if (shown.asking) return;
@@ -75,20 +95,20 @@ async function show(cause) {
       next = {address, asking: true};
     } else {
       page = elsewhere && nothingThere('This cannot be shown', '');
-      next = {...shown, address, asking: false, failure: error instanceof TypeError ? 'The server does not answer.' : capital(error.message)};
+      next = {...shown, address, asking: false, draw: !elsewhere && shown.draw, failure: capital(error.message)};
     }
   }
   if (request !== requests) return;
   const first = !shown.address.view;
   shown = next;
-  if (address.view === 'incidents') lastSearch = address.params.q ?? '';
   if (!page) {
     holdingStill(drawFrame);
   } else if (elsewhere || next.asking) {
     main.replaceChildren();
-    document.body.style.minHeight = '';
+    document.body.style.minHeight = main.style.paddingTop = '';
     drawPage(page, 'all');
-    if (!first) main.querySelector('h1').focus({preventScroll: true});
+    const left = [...main.querySelectorAll('a')].find((each) => each.getAttribute('href') === link);
+    if (!first) (left ?? main.querySelector('h1')).focus({preventScroll: true});
     scrollTo(0, scroll ?? 0);
   } else {
     const focused = document.activeElement;
@@ -113,10 +133,11 @@ async function refreshSoon() {
   refreshing = false;
 }
 
-const rememberScroll = () => history.replaceState({...history.state, scroll: scrollY}, '');
+/** For Back. */
+const rememberPlace = (link) => history.replaceState({...history.state, scroll: scrollY, link: link?.getAttribute('href')}, '');
 
 function go(address) {
-  rememberScroll();
+  rememberPlace();
   history.pushState(null, '', address);
   return show('address');
 }
@@ -143,7 +164,7 @@ const ACTIONS = {
 document.addEventListener('click', ({target}) => {
   const button = target.closest('[data-action]');
   if (button) ACTIONS[button.dataset.action](button);
-  else if (target.closest('a')) rememberScroll();
+  else if (target.closest('a')) rememberPlace(target.closest('a'));
 });
 
 let typing;
@@ -159,8 +180,26 @@ main.addEventListener('input', ({target}) => {
   }, 150);
 });
 main.addEventListener('change', ({target}) => {
-  if (target.name !== 'q') go(addressWith({[target.name]: target.value}));
+  if (!target.name || target.name === 'q') return;
+  const isDay = target.type === 'date' && target.value;
+  // A year that is still being typed is no date yet.
+  if (isDay && target.value < '1971') return;
+  go(addressWith({[target.name]: isDay ? fromLocal(Date.parse(target.value), shown.frame.zone) : target.value}));
 });
+
+let unfolded = [];
+
+/** Paper has no button for more, so it gets every row. */
+function setPrinting(now) {
+  if (now === printing) return;
+  printing = now;
+  if (shown.draw) drawPage(shown.draw(), 'others');
+  if (now) unfolded = [...main.querySelectorAll('details:not([open])')];
+  unfolded.forEach((details) => { details.open = now; });
+}
+
+addEventListener('beforeprint', () => setPrinting(true));
+addEventListener('afterprint', () => setPrinting(false));
 
 history.scrollRestoration = 'manual';
 addEventListener('hashchange', () => show('address'));

@@ -27,7 +27,7 @@ class Chart {
     this.pen = this.canvas.getContext('2d');
     this.listen(pick);
     addEventListener('resize', () => this.draw());
-    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => this.draw());
+    for (const medium of ['(prefers-color-scheme: dark)', 'print']) matchMedia(medium).addEventListener('change', () => this.draw());
   }
 
   show(box, items, {from, to}, frame) {
@@ -140,10 +140,9 @@ class Chart {
   /** Ticks fall on round times of the zone, whose offset may change on the way. */
   drawAxis() {
     const step = tickStep(this.to - this.from, Math.max(2, (this.width - this.left) / 90));
-    const offset = (time) => Date.parse(`${localTime(time, this.frame.zone).replace(' ', 'T')}Z`) - Math.floor(time / SECOND) * SECOND;
     let dated;
-    for (let local = Math.ceil((this.from + offset(this.from)) / step) * step; ; local += step) {
-      const time = local - offset(local - offset(local));
+    for (let local = Math.ceil((this.from + zoneOffset(this.from, this.frame.zone)) / step) * step; ; local += step) {
+      const time = fromLocal(local, this.frame.zone);
       if (!(time <= this.to)) break;
       const x = Math.round(this.x(time));
       this.fill('rule', x, Chart.TOP, 1, this.bottom - Chart.TOP + 4);

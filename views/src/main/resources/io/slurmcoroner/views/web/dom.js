@@ -104,7 +104,7 @@ function beingRead() {
   };
   const touched = [
     !getSelection().isCollapsed && getSelection().anchorNode.parentElement,
-    performance.now() - pointed.at < 30 * SECOND && pointed.target,
+    performance.now() - pointed.at < 10 * MINUTE && pointed.target,
     document.activeElement,
   ].map((element) => element?.closest?.('main [data-key]')).filter(Boolean);
   const leaves = scrollY > 0 ? document.querySelectorAll('main [data-key]:not(:has([data-key]))') : [];
@@ -118,8 +118,14 @@ function holdingStill(change) {
   change();
   if (focused.isConnected && focused !== document.activeElement) focused.focus({preventScroll: true});
   const [anchor, was] = anchors.find(([element]) => element.isConnected) ?? [];
-  if (anchor) {
-    const target = scrollY + anchor.getBoundingClientRect().top - was;
+  if (!anchor) {
+    document.querySelector('main').style.paddingTop = '';
+  } else {
+    // At the top there is nothing to scroll back to, so room is kept in place of what has gone.
+    const {style} = document.querySelector('main');
+    const wanted = scrollY + anchor.getBoundingClientRect().top - was - (parseFloat(style.paddingTop) || 0);
+    const target = Math.max(0, wanted);
+    style.paddingTop = `${target - wanted}px`;
     document.body.style.minHeight = `${target + innerHeight}px`;
     scrollTo(0, target);
   }

@@ -53,9 +53,6 @@ function nothingThere(title, text) {
   return {title, content: [el('div.title', el('h1', {tabindex: -1}, title), el('p.quiet', text))]};
 }
 
-/** The search that led here, so that a storm's members can be shown under it. */
-let lastSearch = '';
-
 const incidentPage = {
   load: (source, {name}) => source.incident(name),
 
@@ -72,13 +69,13 @@ const incidentPage = {
                 details.superseded_by && incidentLink(details.superseded_by, 'The incident that replaced it'),
                 row.node && el('span', 'Node ', nodeLink(row.node, row.cluster, frame)),
                 row.storm && incidentLink(row.storm, 'Its storm'),
-                row.kind === 'storm' && el('a', {href: addressOf('incidents', '', {q: lastSearch, storm: row.id})}, 'Show its members'))),
+                row.kind === 'storm' && el('a', {href: addressOf('incidents', '', {storm: row.id})}, 'Show its members'))),
         el('div.columns', {key: 'columns'},
             el('div',
                 block('about', 'Facts', factList([...details.facts, {label: 'Id', text: details.id}])),
                 block('stuck', 'What is stuck', claims(details.stuck)),
                 block('reasons', 'Why', claims(details.why))),
-            el('div', notesBlock(details.notes), resumeBlock(details.resume), block('steps', 'What to do', nextSteps(details.steps)), respondBlock(view.commands))),
+            el('div.urgent', notesBlock(details.notes), block('steps', 'What to do', nextSteps(details.steps)), resumeBlock(details.resume), respondBlock(view.commands))),
         block('sequence', 'Sequence', sequence(view.axis)),
         block('nearby', 'Errors nearby, which need not be the cause', logLines(details.nearby)),
         block('evidence', 'Log lines', logLines(details.lines),

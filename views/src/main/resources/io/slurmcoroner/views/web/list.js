@@ -1,8 +1,15 @@
 // The list of incidents with its filters and its chart. All that they show follows from the address.
 
-const FIRST_ROWS = 25, MORE_ROWS = 100, MOST_ROWS = 2000;
+const FIRST_ROWS = 25, MORE_ROWS = 100, MOST_ROWS = 2000, PRINTED_ROWS = 500;
+
+const SEARCH_HELP = 'Search takes nodes (cn01 cn02, cn[01-04], gpu*), job ids, users, labels and words of log lines. For a date, use Since and Until.';
+
+let printing = false;
 
 const rowsWanted = (params) => Math.min(MOST_ROWS, Number(params.rows) || FIRST_ROWS);
+
+/** Printing cannot wait for the server, so its rows come along. */
+const rowsAsked = (params) => Math.max(PRINTED_ROWS, rowsWanted(params));
 
 function stateOf(row) {
   const critical = row.status === 'open' && row.severity === 'critical';
@@ -21,6 +28,11 @@ function choice(name, any, options, params) {
   const chosen = params[name] ?? '';
   return el('select', {name, key: name, 'aria-label': capital(name), 'data-value': chosen},
       [['', any], ...options].map(([value, label]) => el('option', {value}, label)));
+}
+
+function dayField(label, name, params, frame) {
+  const day = params[name] ? localTime(Number(params[name]), frame.zone).slice(0, 10) : '';
+  return el('label', {key: name}, label, el('input', {name, type: 'date', 'data-value': day}));
 }
 
 function activeFilters(params, frame) {
@@ -57,10 +69,11 @@ function chartBlock(list, params, frame) {
 }
 
 function listBlock(list, params, frame) {
-  const left = list.listed - list.rows.length;
+  const rows = printing ? list.rows : list.rows.slice(0, rowsWanted(params));
+  const left = list.listed - rows.length;
   return [
-    incidentRows(list.rows, frame),
-    left > 0 && (list.rows.length < MOST_ROWS
+    incidentRows(rows, frame),
+    left > 0 && (rows.length < MOST_ROWS && !printing
         ? el('button.more', {type: 'button', action: 'more', key: 'more'}, `Show ${number(Math.min(left, MORE_ROWS))} more of ${number(left)}`)
         : el('p.note', `${number(left)} more; narrow the search to see them.`)),
   ];
@@ -68,7 +81,7 @@ function listBlock(list, params, frame) {
 
 const listPage = {
   async load(source, {params}) {
-    return source.list({...params, rows: rowsWanted(params)});
+    return source.list({...params, rows: rowsAsked(params)});
   },
 
   draw(list, {params}, frame) {
@@ -88,10 +101,12 @@ const listPage = {
             }),
             choice('status', 'Any status', [['open', 'open'], ['resolved', 'resolved']], params),
             choice('kind', 'Any kind', Object.entries(frame.kinds), params),
-            frame.clusters.length > 1 && choice('cluster', 'Any cluster', frame.clusters.map((name) => [name, name]), params)),
+            frame.clusters.length > 1 && choice('cluster', 'Any cluster', frame.clusters.map((name) => [name, name]), params),
+            dayField('Since', 'from', params, frame),
+            dayField('Until', 'to', params, frame)),
         activeFilters(params, frame),
         chartBlock(list, params, frame),
-        el('section', {key: 'list'}, list.matches ? listBlock(list, params, frame) : el('p.empty', list.none)),
+        el('section', {key: 'list'}, list.matches ? listBlock(list, params, frame) : el('p.empty', list.none, params.q && ` ${SEARCH_HELP}`)),
       ],
     };
   },

@@ -13,7 +13,8 @@ function openSource(changed, restated) {
 
   async function ask(view, params = {}) {
     askedAt = Date.now();
-    const reply = await fetch(`page/${view}?${queryOf(params)}`, {signal: AbortSignal.timeout(MINUTE)});
+    const reply = await fetch(`page/${view}?${queryOf(params)}`, {signal: AbortSignal.timeout(MINUTE)}).catch(() => null);
+    if (!reply || reply.status > 500) throw Object.assign(new Error('The server does not answer.'), {serverGone: true});
     if (reply.status === 401) throw Object.assign(new Error('This view needs its token.'), {needsToken: true});
     if (!reply.ok) throw new Error(reply.status === 400 ? (await reply.json()).error : `The server answered ${reply.status}.`);
     return reply.json();

@@ -11,7 +11,7 @@ const nodePage = {
     const {frame, view: all} = await source.node(name);
     const nodes = all.map((view) => view.details).filter((node) => !params.cluster || node.cluster === params.cluster);
     if (nodes.length !== 1) return {frame, view: {nodes}};
-    const {view: list} = await source.list({...params, q: name, cluster: nodes[0].cluster, rows: rowsWanted(params)});
+    const {view: list} = await source.list({...params, q: name, cluster: nodes[0].cluster, rows: rowsAsked(params)});
     return {frame, view: {nodes, list}};
   },
 
@@ -33,7 +33,7 @@ const nodePage = {
             el('p.links', el('span.quiet', `Cluster ${node.cluster}`), node.out && incidentLink(node.out.incident, 'Its incident'))),
         el('div.columns', {key: 'columns'},
             el('div', block('about', 'State', factList(node.facts))),
-            el('div', notesBlock(node.notes), resumeBlock(node.resume), block('steps', 'What to do', nextSteps(node.steps)), respondBlock(node.commands))),
+            el('div.urgent', notesBlock(node.notes), resumeBlock(node.resume), block('steps', 'What to do', nextSteps(node.steps)), respondBlock(node.commands))),
         block('past', 'Its past',
             activeFilters({from: params.from, to: params.to}, frame), chartBlock(list, params, frame), listBlock(list, params, frame)),
       ],

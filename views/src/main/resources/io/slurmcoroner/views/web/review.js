@@ -3,15 +3,17 @@
 function periodChoices(params, frame) {
   const [year, month] = localTime(Date.parse(frame.coverage.last) || Date.now(), frame.zone).split('-').map(Number);
   const monthAt = (offset) => new Date(Date.UTC(year, month - 1 + offset)).toISOString().slice(0, 7);
+  // Old logs say nothing of the last days, so those are counted from where the logs end.
+  const end = Date.parse(frame.coverage.last);
+  const last = (days) => ({since: end < Date.now() - HOUR ? localTime(end - days * DAY, frame.zone).slice(0, 16) : `${days}d`});
   const choices = [
     ['Everything', {}],
-    ['7 days', {since: '7d'}],
-    ['28 days', {since: '28d'}],
+    ['7 days', last(7)],
+    ['28 days', last(28)],
     ...[-1, 0].map((offset) => [monthAt(offset), {since: monthAt(offset), until: monthAt(offset + 1)}]),
   ];
-  const field = (name, example) => el('input', {
-    name, key: name, 'data-value': params[name] ?? '', size: 12, placeholder: `${capital(name)} ${example}`, 'aria-label': capital(name),
-  });
+  const field = (name, example) => el('label', {key: name}, capital(name),
+      el('input', {name, 'data-value': params[name] ?? '', size: 12, placeholder: example}));
   return el('div.filters.periods', {key: 'periods'},
       choices.map(([label, period]) => el('a.chip',
           {href: addressOf('review', '', period), 'aria-current': period.since === params.since && period.until === params.until && 'true'}, label)),
@@ -41,7 +43,8 @@ const reviewPage = {
 
   draw(view, {params}, frame, source) {
     const {tables} = view;
-    const column = (keys) => el('div', tables.tables.filter((table) => keys.includes(table.key)).map((table) => figureTable(table, view)));
+    const isLeft = (table) => ['lost-time', 'time-to-return', 'offenders'].includes(table.key);
+    const column = (left) => el('div', tables.tables.filter((table) => isLeft(table) === left).map((table) => figureTable(table, view)));
     return {
       title: 'Review',
       coverage: tables.coverage,
@@ -50,7 +53,7 @@ const reviewPage = {
         source.isLive && periodChoices(params, frame),
         el('dl.totals', {key: 'totals'}, tables.totals.map((total) =>
           el('div', el('dt', total.label), el('dd.value', total.value), total.before && el('dd.quiet', `before: ${total.before}`)))),
-        el('div.columns', {key: 'columns'}, column(['lost-time', 'time-to-return', 'offenders']), column(['time-to-die', 'kills'])),
+        el('div.columns', {key: 'columns'}, column(true), column(false)),
       ],
     };
   },

@@ -1,4 +1,4 @@
-// The answers of a saved page, which holds them all. The list's filters are those of RecordFilter.java and SearchTerms.java.
+// The answers of a saved page, which holds them all. The list's filters are those of RecordFilter.java and IncidentSearch.java.
 
 const MOST_CHARTED = 3000;
 
@@ -22,17 +22,33 @@ function expandHosts(list) {
   return pending.length ? null : names;
 }
 
+const named = (names) => (incident) => incident.names.some((name) => names.has(name));
+const nodeOf = (incident) => incident.view.row.node?.toLowerCase() ?? '';
+const stem = (name) => name.replace(/\d+$/, '');
+
+function termFor(term, all) {
+  if (term.endsWith('*')) return (incident) => nodeOf(incident).startsWith(term.slice(0, -1));
+  const byName = named(new Set(term.split(',')));
+  const inText = !/^\d{4}-\d\d(-\d\d.*)?$/.test(term) && (/^\d+$/.test(term) || !all.some(byName));
+  const words = inText && term.match(/[\p{L}\p{Nd}]+/gu);
+  return (incident) => byName(incident)
+      || (stem(term) === term && nodeOf(incident).startsWith(term))
+      || (words && words.every((word) => incident.words.includes(` ${word} `)));
+}
+
 function searchFor(text, all) {
   const whole = text.trim().toLowerCase().replace(/\s+/g, ' ');
-  const named = (names) => (incident) => incident.names.some((name) => names.has(name));
-  const tests = (all.some(named(new Set([whole]))) ? [whole] : whole.split(' ').filter(Boolean)).map((term) => {
-    const hosts = expandHosts(term);
-    const byName = named(new Set(hosts ?? [term]));
-    const words = term.match(/[\p{L}\p{Nd}]+/gu) ?? [];
-    return (hosts && term.includes('[')) || all.some(byName)
-        ? byName
-        : (incident) => words.every((word) => incident.words.includes(` ${word} `));
-  });
+  const stems = new Set(all.map((incident) => stem(nodeOf(incident))));
+  const nodes = new Set(), tests = [];
+  for (const term of all.some(named(new Set([whole]))) ? [whole] : whole.split(' ').filter(Boolean)) {
+    const names = expandHosts(term);
+    if (names && (term.includes('[') || names.every((name) => /\D\d+$/.test(name) && stems.has(stem(name))))) {
+      names.forEach((name) => nodes.add(name));
+    } else {
+      tests.push(termFor(term.replace(/^(\d[\d_+]*)\.(batch|extern|interactive|\d+)$/, '$1'), all));
+    }
+  }
+  if (nodes.size) tests.push(named(nodes));
   return (incident) => tests.every((test) => test(incident));
 }
 
@@ -43,7 +59,7 @@ function savedList(all, {q = '', status, kind, cluster, storm, faults, from, to,
     && (!to || row.first === null || row.first < Number(to))
     && (!from || row.last === null || row.last >= Number(from)));
   const ids = new Set(matches.map((row) => row.id));
-  const listed = matches.filter((row) => !ids.has(row.storm));
+  const listed = matches.filter((row) => q.trim() || !ids.has(row.storm));
   const drawn = matches.filter((row) => row.bars.length).sort((a, b) => b.first - a.first);
   return {
     all: all.length, matches: matches.length, listed: listed.length, rows: listed.slice(0, rows),

@@ -79,7 +79,8 @@ class TopicSourceTest {
     void aReaderThatMayNotLookOrHasNotLookedLongEnoughSaysThatItCannotTell() {
         assertThat(gaps(new FeedState.KafkaThere("g", FeedState.ServiceState.HIDDEN, 0, null)))
                 .hasSize(2)
-                .allMatch(gap -> gap.startsWith("Cannot tell whether"));
+                .allMatch(gap -> gap.contains("Cannot tell whether"))
+                .anyMatch(gap -> gap.startsWith("! "));
         assertThat(gaps(running(NOW.minusSeconds(60), Map.of(), Map.of())))
                 .singleElement()
                 .asString()

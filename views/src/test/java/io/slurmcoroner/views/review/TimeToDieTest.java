@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.KillSequence;
 import io.slurmcoroner.views.model.ReadModel;
@@ -81,5 +82,24 @@ class TimeToDieTest {
                     .extracting(TimeToDie.Bin::range, TimeToDie.Bin::ended, TimeToDie.Bin::gaveUp)
                     .containsExactly(tuple("90 s or more", 0L, 1L));
         }
+    }
+
+    @Test
+    void oneStepInAllIsTooFewToTell() {
+        assertThat(of(List.of(), List.of(Examples.cleanKill(1, Duration.ofSeconds(1))))
+                        .reading())
+                .startsWith("Cannot tell")
+                .contains("too few to tell");
+    }
+
+    @Test
+    void stepsThatOutlastTheTimeoutsWithNoVerdictAreNamed() {
+        Incident neverEnded = gaveUp(KILLED, null);
+        neverEnded.setKind(IncidentKind.stuck_completing);
+        neverEnded.setLastEvidenceAt(KILLED.plusSeconds(400));
+
+        assertThat(of(List.of(neverEnded), kills(300)).reading())
+                .startsWith("Cannot tell")
+                .contains("2 steps outlasted both timeouts with no verdict: 0.batch on cn01, 4101.0 on cn01.");
     }
 }

@@ -144,6 +144,7 @@ class ClusterStatusTest {
     void aRetiredNodeThatAnOperatorClosedIsNoLongerOut() {
         Incident retired = Examples.drain("cn01", "scrapped", KILLED, null);
         retired.setStatus(Status.resolved);
+        retired.getOutage().setOpen(false);
         retired.setNotes(List.of(new Note(hours(2), "bob", NoteKind.close, null)));
 
         assertThat(of(retired).headline()).isEqualTo("No node is known to be out where the logs end");

@@ -103,6 +103,20 @@ public final class Browser implements AutoCloseable {
         post("/actions", Map.of("actions", List.of(Map.of("type", "key", "id", "keyboard", "actions", keys))));
     }
 
+    /** Rests the mouse on the element. */
+    public void hover(String selector) {
+        List<Object> move = List.of(Map.of("type", "pointerMove", "origin", find(selector), "x", 0, "y", 0));
+        post("/actions", Map.of("actions", List.of(Map.of("type", "pointer", "id", "mouse", "actions", move))));
+    }
+
+    /** Lays the page out as the browser does for paper, on a machine that is set to dark. */
+    public void print() {
+        evaluate("void dispatchEvent(new Event('beforeprint'))");
+        devTools(
+                "Emulation.setEmulatedMedia",
+                Map.of("media", "print", "features", List.of(Map.of("name", "prefers-color-scheme", "value", "dark"))));
+    }
+
     public void back() {
         post("/back", Map.of());
     }

@@ -25,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -120,9 +121,9 @@ class WebViewTest {
         open(all, "");
 
         assertThat(browser.texts(".paste code")).containsExactly("cn[01-02]");
-        assertThat(browser.texts(".group.storm .group-head").get(0)).contains("do not resume", "n[1-3]");
+        assertThat(browser.texts(".group.storm .group-head").get(0)).contains("Do not resume", "n[1-3]");
         assertThat(browser.texts(".held .group").get(0))
-                .containsSubsequence("do not resume", "DOWN", "RMA 1234 DO NOT RESUME", "2026-03-05 16:15");
+                .containsSubsequence("Do not resume", "DOWN", "RMA 1234 DO NOT RESUME", "2026-03-05 16:15");
     }
 
     @Test
@@ -174,7 +175,7 @@ class WebViewTest {
     }
 
     @Test
-    void aSearchFindsTheMemberOfAStormAndShowingMembersKeepsTheSearch() throws IOException {
+    void aSearchFindsTheMemberOfAStormAndTheStormShowsAllItsMembers() throws IOException {
         open(Examples.storm(30), "#/incidents?q=7012");
         awaitNodesListed("n12");
 
@@ -184,15 +185,12 @@ class WebViewTest {
         browser.awaitText(".links", "Show its members");
         browser.click(".links > a");
 
-        awaitNodesListed("n12");
-        assertThat(browser.texts(".chip")).containsExactly("“7012”×", "members of storm-1×");
-        browser.click(".chip");
         browser.awaitText("h1", "30 of 31 incidents");
     }
 
     @Test
     void theSavedPageAndTheLiveViewFindWholeNamesIdsHostListsAndLabelsAlike() throws IOException {
-        Incident listsOthers = Examples.drain("b013", "launch of 12000 beside cn1: failure", hours(1), hours(2));
+        Incident listsOthers = Examples.drain("b013", "launch of 12001 beside cn1: failure", hours(1), hours(2));
         List<Incident> all = new ArrayList<>(List.of(
                 Examples.hang("cn1", 1200, hours(5)),
                 Examples.hang("cn10", 12001, hours(4)),
@@ -201,7 +199,7 @@ class WebViewTest {
                 listsOthers));
         all.addAll(Examples.storm(3));
         ReadModel model = Examples.fromLogs(all);
-        Map<String, String> expected = Map.of(
+        Map<String, String> expected = new HashMap<>(Map.of(
                 "q=cn1",
                 "cn1",
                 "q=1200",
@@ -221,7 +219,24 @@ class WebViewTest {
                 "faults=1&status=resolved&cluster=lab",
                 "b010",
                 "kind=node_outage&from=" + (hours(2).toEpochMilli() + 1) + "&to=" + hours(3).toEpochMilli(),
-                "b012");
+                "b012"));
+        expected.putAll(Map.of(
+                "q=b0*",
+                "b010 b012 b013",
+                "q=cn",
+                "cn1 cn10",
+                "q=b010+b011+b012",
+                "b010 b012",
+                "q=1200.batch",
+                "cn1",
+                "q=12001",
+                "cn10 b013",
+                "q=7002",
+                "n2",
+                "q=???",
+                "",
+                "q=2026-03-05",
+                ""));
         save(model, TimeRange.ALWAYS);
 
         try (LiveServer live = Examples.serve(model, LiveOptions.PATIENCE)) {

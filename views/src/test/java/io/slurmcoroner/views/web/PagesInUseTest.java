@@ -1,0 +1,177 @@
+package io.slurmcoroner.views.web;
+
+import static io.slurmcoroner.views.support.Examples.KILLED;
+import static io.slurmcoroner.views.support.Examples.hours;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.slurmcoroner.schemas.KillRecord;
+import io.slurmcoroner.views.live.LiveOptions;
+import io.slurmcoroner.views.live.LiveServer;
+import io.slurmcoroner.views.model.ReadModel;
+import io.slurmcoroner.views.model.TimeRange;
+import io.slurmcoroner.views.review.Review;
+import io.slurmcoroner.views.review.ReviewTables;
+import io.slurmcoroner.views.support.Browser;
+import io.slurmcoroner.views.support.Examples;
+import io.slurmcoroner.views.text.Times;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The live view in a real browser, as people use it: with changes arriving, on paper and on a phone. */
+@Tag("server")
+class PagesInUseTest {
+    private static final String LONG_NAME = "gpu-queue-dy-p4d24xlarge-12";
+
+    @TempDir
+    static Path folder;
+
+    private static Browser browser;
+
+    private final ReadModel model = Examples.fromLogs(hours(-500), hours(10), List.of(), List.of());
+    private final LiveServer server = Examples.serve(model, LiveOptions.PATIENCE);
+
+    @BeforeAll
+    static void startBrowser() throws IOException {
+        browser = new Browser(folder);
+    }
+
+    @AfterAll
+    static void stopBrowser() {
+        if (browser != null) {
+            browser.close();
+        }
+    }
+
+    @AfterEach
+    void stop() {
+        server.close();
+    }
+
+    private void open(String view, int width, String heading) {
+        browser.open(server.url() + "#/" + view, width, "dark");
+        browser.awaitText("h1", heading);
+    }
+
+    private void hangs(int count) {
+        IntStream.rangeClosed(1, count).forEach(i -> model.incidents().put(Examples.hang("cn" + i, i, KILLED)));
+    }
+
+    private static double measure(String selector, String side) {
+        return browser.evaluate("document.querySelector('" + selector + "').getBoundingClientRect()." + side)
+                .asDouble();
+    }
+
+    @Test
+    void everySectionOfTheTextIsOnTheReviewsPage() {
+        KillRecord slow = Examples.cleanKill(7, Duration.ofSeconds(3));
+        slow.setCompletingSeconds(100L);
+        model.kills().put(slow);
+
+        open("review", 1280, "node-hours");
+
+        assertThat(browser.texts("h2"))
+                .contains("Slow clean-ups")
+                .containsExactlyInAnyOrderElementsOf(
+                        ReviewTables.of(Review.of(model, TimeRange.ALWAYS), Times.UTC).tables().stream()
+                                .map(ReviewTables.FigureTable::title)
+                                .toList());
+    }
+
+    @Test
+    void aDateFindsAWordOnWhatSearchTakesAndTheListHasAPeriodOfItsOwn() {
+        model.incidents().put(Examples.drain("cn01", "fan", hours(-72), hours(-70)));
+        model.incidents().put(Examples.drain("cn02", "disk", KILLED, hours(1)));
+        open("incidents?q=2026-03-05", 1280, "0 of 2");
+        assertThat(browser.texts(".empty").get(0)).contains("For a date, use Since and Until");
+
+        open("incidents", 1280, "2 incidents");
+        browser.type("[name=from]", "03052026");
+
+        browser.awaitText(".chip", "from 2026-03-05 00:00:00");
+        assertThat(browser.texts(".row .sentence")).containsExactly("cn02 drained: disk");
+    }
+
+    @Test
+    void theRowUnderTheMouseStaysWhenOneAboveItResolvesAndBackReturnsTheFocus() {
+        hangs(3);
+        String row = "[data-key=\"lab cn3\"]";
+        open("out", 1280, "3 nodes");
+        browser.hover(row);
+        double before = measure(row, "top");
+
+        model.incidents().put(Examples.returned(Examples.hang("cn1", 1, KILLED), hours(1)));
+        browser.awaitText("h1", "2 nodes");
+        assertThat(measure(row, "top")).isCloseTo(before, within(1.0));
+
+        browser.type(row + " a.node", Browser.ENTER);
+        browser.awaitText("h1", "cn3 is");
+        browser.back();
+        browser.awaitText("a:focus", "cn3");
+    }
+
+    @Test
+    void whenTheServerIsGoneTheLastListStaysMarkedAsOldAndWithNothingToCopy() {
+        hangs(2);
+        open("out", 1280, "2 nodes");
+        assertThat(browser.texts("[data-action=copy]")).hasSize(1);
+
+        server.close();
+        browser.click("a.node");
+        browser.awaitText("h1", "cannot be shown");
+        browser.back();
+
+        browser.awaitText("#alarms", "This is old");
+        assertThat(browser.texts("a.node")).containsExactly("cn1", "cn2");
+        assertThat(browser.texts("[data-action=copy]")).isEmpty();
+    }
+
+    @Test
+    void paperGetsEveryRowOnWhite() {
+        hangs(36);
+        open("incidents", 1280, "36 incidents");
+        assertThat(browser.texts(".row")).hasSize(25);
+
+        browser.print();
+
+        assertThat(browser.texts(".row")).hasSize(36);
+        assertThat(browser.evaluate("getComputedStyle(document.body).backgroundColor")
+                        .asText())
+                .isEqualTo("rgb(255, 255, 255)");
+    }
+
+    @Test
+    void onASmallPhoneALongNameLeavesRoomForItsTimeAndTheFirstCommandIsNearTheTop() {
+        model.incidents().put(Examples.hang(LONG_NAME, 1, KILLED));
+        model.incidents().put(Examples.returned(Examples.hang(LONG_NAME, 2, hours(-200)), hours(-100)));
+
+        open("out", 320, "1 node");
+        assertThat(measure(".since", "height")).isLessThan(40);
+        open("incident/hang-" + LONG_NAME + "-1", 320, "drained");
+        assertThat(measure(".paste", "top")).isLessThan(600);
+        for (String view : List.of("review", "review?since=2026-03-01T00:00:00Z")) {
+            open(view, 320, "node-hours");
+            assertThat(browser.evaluate("document.documentElement.scrollWidth").asInt())
+                    .isLessThanOrEqualTo(320);
+        }
+    }
+
+    @Test
+    void theReviewsFieldsAreLabelledAndItsLastDaysAreThoseOfTheLogs() {
+        open("review", 1280, "node-hours");
+
+        assertThat(browser.texts(".periods label")).containsExactly("Since", "Until");
+        assertThat(browser.evaluate("document.querySelectorAll('.periods a')[1].hash")
+                        .asText())
+                .isEqualTo("#/review?since=2026-02-26+20%3A15");
+    }
+}
