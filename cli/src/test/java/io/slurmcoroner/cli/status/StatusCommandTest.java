@@ -3,6 +3,8 @@ package io.slurmcoroner.cli.status;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.slurmcoroner.cli.settings.KafkaSettings;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.support.Coroner;
@@ -13,8 +15,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -129,5 +135,38 @@ class StatusCommandTest {
                             .err())
                     .contains("2,000 records behind");
         }
+    }
+
+    @Test
+    void inRealLogsTheListsToResumeHoldExactlyTheNodesWhoseRecordsAllowIt() throws IOException {
+        ObjectMapper json = new ObjectMapper();
+        Set<Boolean> decisions = new HashSet<>();
+        try (Stream<Path> samples = Files.list(SAMPLES)) {
+            for (Path sample : samples.filter(Files::isDirectory).toList()) {
+                Map<String, Boolean> allowed = new HashMap<>();
+                for (String line : Coroner.run("analyze", "--format=json", sample)
+                        .out()
+                        .lines()
+                        .toList()) {
+                    JsonNode incident = json.readTree(line);
+                    if (incident.hasNonNull("resume")) {
+                        allowed.put(
+                                incident.get("hostlist").asText(),
+                                incident.at("/resume/allowed").asBoolean());
+                    }
+                }
+                for (JsonNode group : json.readTree(
+                                Coroner.run("status", "--format=json", sample).out())
+                        .get("groups")) {
+                    boolean advised = group.get("resume_advised").asBoolean();
+                    decisions.add(advised);
+                    assertThat(group.findValuesAsText("node"))
+                            .as(sample.toString())
+                            .allMatch(node -> Boolean.TRUE.equals(allowed.remove(node)) == advised);
+                }
+                assertThat(allowed).as("out, but not listed, in " + sample).isEmpty();
+            }
+        }
+        assertThat(decisions).containsExactlyInAnyOrder(true, false);
     }
 }

@@ -183,7 +183,7 @@ public final class Examples {
         }
         incident.setCountsAgainstNode(Incidents.isFault(incident) && incident.getStormId() == null);
         incident.setOverAt(Incidents.overAt(incident));
-        incident.setLost(new LostTimeBooking().add(incident, true));
+        incident.setLost(new LostTimeBooking().add(incident, true, null));
         return incident;
     }
 
