@@ -6,9 +6,13 @@ import io.slurmcoroner.cli.options.FilterOptions;
 import io.slurmcoroner.cli.options.LogOptions;
 import io.slurmcoroner.cli.options.SettingsOptions;
 import io.slurmcoroner.cli.options.TimeoutOptions;
+import io.slurmcoroner.cli.settings.RuleSettings;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.settings.ViewSettings;
+import io.slurmcoroner.engine.analysis.Findings;
 import io.slurmcoroner.engine.why.CompletingJobs;
+import io.slurmcoroner.engine.why.FewJobs;
+import io.slurmcoroner.engine.why.JobAnswer;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.views.model.Coverage;
@@ -22,6 +26,7 @@ import io.slurmcoroner.views.terminal.IncidentText;
 import io.slurmcoroner.views.terminal.TerminalLayout;
 import io.slurmcoroner.views.text.Times;
 import io.slurmcoroner.views.web.SavedView;
+import io.slurmcoroner.views.why.WhyText;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -84,9 +89,12 @@ public final class AnalyzeCommand implements Callable<Integer> {
         Settings settings = options.settings();
         RecordFilter filter = filters.filter(settings, null, kills);
         PrintWriter err = spec.commandLine().getErr();
+        FewJobs jobs = new FewJobs(settings.get(RuleSettings.CLUSTER), RuleSettings.rules(settings));
         FileAnalysis.Result files = kills || format == AnalyzeFormat.HTML
                 ? FileAnalysis.of(paths, options, err)
-                : FileAnalysis.ofIncidents(paths, options, err);
+                : format == AnalyzeFormat.TEXT
+                        ? FileAnalysis.watching(paths, options, new Findings(false), jobs, jobs.watcher(), err)
+                        : FileAnalysis.ofIncidents(paths, options, err);
         switch (format) {
             case JSON -> {
                 Stream<String> records = kills
@@ -102,7 +110,7 @@ public final class AnalyzeCommand implements Callable<Integer> {
                 }
             }
             case HTML -> printPage(files, filter, settings, out);
-            case TEXT -> printText(files, filter, settings, new TerminalLayout(out, colour.enabled()));
+            case TEXT -> printText(files, jobs, filter, settings, new TerminalLayout(out, colour.enabled()));
         }
         return 0;
     }
@@ -125,7 +133,8 @@ public final class AnalyzeCommand implements Callable<Integer> {
         SavedView.write(model, filter.period(), Instant.now(), out);
     }
 
-    private void printText(FileAnalysis.Result files, RecordFilter filter, Settings settings, TerminalLayout layout) {
+    private void printText(
+            FileAnalysis.Result files, FewJobs jobs, RecordFilter filter, Settings settings, TerminalLayout layout) {
         Times times = ViewSettings.times(settings);
         IncidentText text = new IncidentText(layout, times);
         Coverage coverage = coverage(files, filter, times);
@@ -136,7 +145,9 @@ public final class AnalyzeCommand implements Callable<Integer> {
             List<Incident> shown = all.stream().filter(filter::matches).toList();
             text.printAll(shown);
             if (filter.equals(RecordFilter.NONE)) {
-                ErrorText.print(files.errors(), all, layout, times);
+                List<JobAnswer> answers = all.isEmpty() ? jobs.answers(Instant.now(), times::full) : List.of();
+                answers.forEach(answer -> WhyText.printAmongOthers(answer, layout, times));
+                ErrorText.print(files.errors(), all, answers, layout, times);
                 CompletingJobs.byNode(files.queue()).ifPresent(layout::line);
             }
             text.printTally(shown, all.size() - shown.size(), coverage.hasSeriousGap());

@@ -9,6 +9,7 @@ import io.slurmcoroner.engine.analysis.Findings;
 import io.slurmcoroner.engine.explain.ErrorDigest;
 import io.slurmcoroner.input.facts.ClusterFact;
 import io.slurmcoroner.input.files.FactReader;
+import io.slurmcoroner.input.files.JobWatcher;
 import io.slurmcoroner.input.snapshot.JobOwner;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import io.slurmcoroner.input.summary.InputSummary;
@@ -34,18 +35,23 @@ public final class FileAnalysis {
     }
 
     public static Result of(List<Path> paths, Settings settings, @Nullable String node, PrintWriter err) {
-        return read(paths, settings, node, new Findings(), line -> {}, err);
+        return read(paths, settings, node, new Findings(), line -> {}, JobWatcher.NONE, err);
     }
 
     /** The same without kill records, which are most of the work. */
     public static Result ofIncidents(List<Path> paths, SettingsOptions options, PrintWriter err) {
-        return read(paths, options.settings(), options.node(), new Findings(false), line -> {}, err);
+        return read(paths, options.settings(), options.node(), new Findings(false), line -> {}, JobWatcher.NONE, err);
     }
 
     /** The same, showing every line that says something to a watcher, also those that the rules cannot use. */
     public static Result watching(
-            List<Path> paths, SettingsOptions options, Consumer<ClusterFact> watcher, PrintWriter err) {
-        return read(paths, options.settings(), options.node(), new Findings(), watcher, err);
+            List<Path> paths,
+            SettingsOptions options,
+            Findings findings,
+            Consumer<ClusterFact> watcher,
+            JobWatcher jobs,
+            PrintWriter err) {
+        return read(paths, options.settings(), options.node(), findings, watcher, jobs, err);
     }
 
     private static Result read(
@@ -54,6 +60,7 @@ public final class FileAnalysis {
             @Nullable String node,
             Findings findings,
             Consumer<ClusterFact> watcher,
+            JobWatcher jobs,
             PrintWriter err) {
         Instant now = Instant.now();
         Consumer<String> warn = text -> err.println("warning: " + SafeText.of(text));
@@ -69,7 +76,8 @@ public final class FileAnalysis {
         try (BackgroundConsumer<ClusterFact> toRules = new BackgroundConsumer<>(analysis::accept)) {
             FactReader reader = new FactReader(
                             files.reading(), files.parsing(), seen.andThen(toRules::add), snapshots::add, warn)
-                    .tellingOfLeftOut(seen);
+                    .tellingOfLeftOut(seen)
+                    .tellingOfJobs(jobs);
             input = reader.read(paths).readIn(files.zone());
             InputSettings.clusterWarning(settings, reader.namedClusters()).ifPresent(warn);
         }

@@ -12,10 +12,9 @@ import io.slurmcoroner.cli.settings.ViewSettings;
 import io.slurmcoroner.engine.analysis.Findings;
 import io.slurmcoroner.engine.feed.FeedState;
 import io.slurmcoroner.engine.why.AskedJob;
-import io.slurmcoroner.engine.why.AskedLines;
-import io.slurmcoroner.engine.why.CompletingJobs;
 import io.slurmcoroner.engine.why.JobAnswer;
 import io.slurmcoroner.engine.why.JobHistory;
+import io.slurmcoroner.engine.why.JobInFiles;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.views.model.Coverage;
@@ -41,7 +40,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code coroner why}. */
-@Command(name = "why", description = "Says why a job was killed, or how else it ended.")
+@Command(name = "why", description = "Says why a job was killed, how else it ended, or why it waits.")
 public final class WhyCommand extends RecordsCommand {
     @Mixin
     ColourOption colour;
@@ -138,17 +137,17 @@ public final class WhyCommand extends RecordsCommand {
     }
 
     private void fromFiles(AskedJob asked, Times times) {
-        AskedLines lines = new AskedLines(asked);
-        FileAnalysis.Result files = FileAnalysis.watching(paths, options, lines, err());
-        Findings findings = files.findings();
-        JobHistory history = JobHistory.gather(
-                        asked,
-                        JobHistory.Records.of(findings.kills()),
-                        JobHistory.Records.of(findings.incidents()),
-                        JobHistory.Records.of(findings.refusals()))
-                .with(lines.courses(RuleSettings.rules(options.settings())));
-        JobAnswer answer = JobAnswer.of(history, true, times::full);
-        print(CompletingJobs.of(asked, files.queue()).map(answer::knowing).orElse(answer), history, new FileSource(files.input()).coverage(Map.of(), times), times);
+        Settings settings = options.settings();
+        JobInFiles job = new JobInFiles(asked, settings.get(RuleSettings.CLUSTER), RuleSettings.rules(settings));
+        FileAnalysis.Result files =
+                FileAnalysis.watching(paths, options, new Findings(), job.lines(), job.watcher(), err());
+        JobHistory history = job.history(files.findings());
+        JobAnswer.Basis basis = files.input().unread().isEmpty() ? JobAnswer.Basis.FILES : JobAnswer.Basis.SOME_FILES;
+        print(
+                JobAnswer.of(history, basis, times::full),
+                history,
+                new FileSource(files.input()).coverage(Map.of(), times),
+                times);
     }
 
     /** Only this job's records are held, so there is no time span to tell of. */
@@ -157,6 +156,10 @@ public final class WhyCommand extends RecordsCommand {
         JobHistory history = JobHistory.gather(
                 asked, topics.kills()::current, topics.incidents()::current, topics.refusals()::current);
         FeedState feed = history.kills().isEmpty() ? topics.feedNow() : new FeedState.Unchecked();
-        print(JobAnswer.of(history, false, times::full), history, topics.model(() -> feed, List::of).coverage(), times);
+        print(
+                JobAnswer.of(history, JobAnswer.Basis.TOPICS, times::full),
+                history,
+                topics.model(() -> feed, List::of).coverage(),
+                times);
     }
 }

@@ -24,6 +24,8 @@ import io.slurmcoroner.input.snapshot.PollJson;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import io.slurmcoroner.input.summary.LogZone;
 import io.slurmcoroner.input.summary.UnreadFile;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -121,6 +123,11 @@ final class LogSample implements LineSink {
     @Override
     public void savedText(String text, long number) {
         output.line(text, number);
+    }
+
+    @Override
+    public void savedJson(InputStream text) throws IOException {
+        output.json(text);
     }
 
     @Override

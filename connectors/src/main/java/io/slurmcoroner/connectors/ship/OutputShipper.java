@@ -8,6 +8,8 @@ import io.slurmcoroner.input.snapshot.NodeSnapshot;
 import io.slurmcoroner.input.snapshot.PollRecords;
 import io.slurmcoroner.input.snapshot.SlurmConfig;
 import io.slurmcoroner.input.snapshot.Snapshot;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -45,6 +47,11 @@ final class OutputShipper implements LineSink {
     }
 
     @Override
+    public void savedJson(InputStream text) throws IOException {
+        finder.json(text);
+    }
+
+    @Override
     public void line(RawLine line) {
         if (!holdsLogLines) {
             LineHead head = LineHead.of(line.message());
@@ -68,10 +75,18 @@ final class OutputShipper implements LineSink {
             Optional<Snapshot> dated =
                     snapshot.at() == Snapshot.UNDATED ? whatIsDated(snapshot) : Optional.of(snapshot);
             dated.ifPresent(each -> PollRecords.ofSavedOutput()
-                    .write(each.savedIn(Objects.requireNonNullElse(options.cluster(), Snapshot.UNNAMED)))
+                    .write(each.savedIn(clusterOf(each)))
                     .forEach(sink::sendPoll));
         }
         return found;
+    }
+
+    /** Output of several clusters names each itself. */
+    private String clusterOf(Snapshot snapshot) {
+        boolean several = snapshots.stream().anyMatch(other -> !other.cluster().equals(snapshot.cluster()));
+        return several || !snapshot.cluster().equals(options.zones().defaultCluster())
+                ? snapshot.cluster()
+                : Objects.requireNonNullElse(options.cluster(), Snapshot.UNNAMED);
     }
 
     /** Old output that is dated now would end today's outages. Only the time of a reason shows when it held. */

@@ -23,14 +23,27 @@ public final class Catalogue {
     /** Every error is tried against these, so they stand apart. */
     private final List<CatalogueEntry> routine;
 
+    private final List<CatalogueEntry> ofLogs;
+    private final List<CatalogueEntry> ofOutput;
+    private final List<CatalogueEntry> ofPending;
+
     private Catalogue(List<CatalogueEntry> entries) {
         this.entries = entries;
-        routine = entries.stream().filter(entry -> entry.text() == null).toList();
+        ofOutput = entries.stream()
+                .filter(entry -> entry.explains().contains(LineMeaning.OUTPUT))
+                .toList();
+        ofPending = entries.stream()
+                .filter(entry -> entry.explains().contains(LineMeaning.PENDING))
+                .toList();
+        ofLogs = entries.stream()
+                .filter(entry -> !ofOutput.contains(entry) && !ofPending.contains(entry))
+                .toList();
+        routine = ofLogs.stream().filter(entry -> entry.text() == null).toList();
     }
 
     private static List<CatalogueEntry> builtIn() {
         List<CatalogueEntry> entries = new ArrayList<>();
-        for (String name : List.of("routine", "jobs", "nodes", "kernel", "daemons")) {
+        for (String name : List.of("routine", "jobs", "nodes", "kernel", "daemons", "output", "pending")) {
             try (InputStream in = requireNonNull(Catalogue.class.getResourceAsStream(name + ".catalogue"))) {
                 entries.addAll(CatalogueFile.read(name, new String(in.readAllBytes(), StandardCharsets.UTF_8)));
             } catch (IOException e) {
@@ -75,6 +88,26 @@ public final class Catalogue {
     }
 
     public @Nullable LineMeaning meaningOf(String line, String daemon, String detail) {
+        return firstIn(ofLogs, line, daemon, detail);
+    }
+
+    /** Of a line that a job's own program printed. */
+    public @Nullable LineMeaning meaningOfOutput(String line) {
+        return firstIn(ofOutput, line, "the program", "");
+    }
+
+    /** The lower, the more likely that such output tells of a cause, and not of what followed from it. */
+    public int rankOfOutput(LineMeaning meaning) {
+        return ofOutput.stream().map(CatalogueEntry::code).toList().indexOf(meaning.code());
+    }
+
+    /** Of the reason for which a job waits. scontrol prints underscores for its spaces. */
+    public @Nullable LineMeaning meaningOfPending(String reason) {
+        return firstIn(ofPending, "Reason=" + reason.replace('_', ' '), "Slurm", "");
+    }
+
+    private static @Nullable LineMeaning firstIn(
+            List<CatalogueEntry> entries, String line, String daemon, String detail) {
         for (CatalogueEntry entry : entries) {
             Map<String, String> values = entry.findIn(line);
             if (values != null) {
@@ -86,7 +119,8 @@ public final class Catalogue {
                                 entry.code(),
                                 CatalogueEntry.fill(entry.text(), values),
                                 entry.advice() == null ? null : CatalogueEntry.fill(entry.advice(), values),
-                                entry.explains());
+                                entry.explains(),
+                                Map.copyOf(values));
             }
         }
         return null;

@@ -22,7 +22,7 @@ final class CatalogueFile {
     private static final Pattern CODE = Pattern.compile("[A-Za-z0-9][\\w.-]{0,63}");
     private static final List<String> KEYS = List.of("match", "explains", "text", "advice", "routine", "example");
     private static final List<String> FAILURES = Stream.concat(
-                    Stream.of(LineMeaning.JOB, LineMeaning.HANG),
+                    Stream.of(LineMeaning.JOB, LineMeaning.HANG, LineMeaning.OUTPUT, LineMeaning.PENDING),
                     Stream.of(ReasonClass.values())
                             .filter(each -> each != ReasonClass.kill_failed)
                             .map(ReasonClass::name))
@@ -128,6 +128,11 @@ final class CatalogueFile {
         }
         if (routine == null ? entry.text() == null : (entry.text() != null || !routine.equalsIgnoreCase("true"))) {
             throw broken("it needs either a text or routine = true");
+        }
+        if (entry.explains().size() > 1
+                && (entry.explains().contains(LineMeaning.OUTPUT)
+                        || entry.explains().contains(LineMeaning.PENDING))) {
+            throw broken("explains = output or pending must stand alone");
         }
         Matcher used = Wording.NAME.matcher(entry.text() + " " + entry.advice());
         while (used.find()) {

@@ -14,9 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Picks the lines about the job that someone asks about out of all that are read. */
-public final class AskedLines implements Consumer<ClusterFact> {
+final class AskedLines implements Consumer<ClusterFact> {
     /** Of an array, so many tasks are followed. */
     private static final int MOST_JOBS = 100_000;
 
@@ -30,8 +31,16 @@ public final class AskedLines implements Consumer<ClusterFact> {
     /** Nodes log an array task's plain id, which only the controller's log ties to its name, perhaps further on. */
     private final Map<Whose, List<Fact>> errorsOfOthers = new HashMap<>();
 
-    public AskedLines(AskedJob asked) {
+    /** From Slurm 26.05 a job's cgroup, which the kernel names in a memory kill, is named by its SLUID. */
+    private final List<ClusterFact> memoryKills = new ArrayList<>();
+
+    private final Function<String, Rules> rules;
+    private final LineMeanings meanings = new LineMeanings();
+    private boolean othersNamed;
+
+    AskedLines(AskedJob asked, Function<String, Rules> rules) {
         this.asked = asked;
+        this.rules = rules;
     }
 
     @Override
@@ -50,11 +59,61 @@ public final class AskedLines implements Consumer<ClusterFact> {
         } else if (job != null) {
             Whose whose = new Whose(line.cluster(), job.id());
             if (asked.is(job) || (asked.isMember() && job.id() != asked.id() && lines.containsKey(whose))) {
-                add(lines, whose, fact);
-            } else if (asked.isMember() && fact.isRemark()) {
-                add(errorsOfOthers, whose, fact);
+                addOwn(whose, fact);
+            } else {
+                othersNamed = true;
+                if (asked.isMember() && fact.isRemark()) {
+                    add(errorsOfOthers, whose, fact);
+                }
             }
+        } else if (fact.isRemark()
+                && !asked.isMember()
+                && fact.kind().subject() != Kind.Subject.NODE
+                && asked.isIn(fact.line().text())) {
+            addOwn(new Whose(line.cluster(), asked.id()), about(fact, asked.id()));
+        } else if (fact.line().text().startsWith("oom-kill:") && memoryKills.size() < MOST_JOBS) {
+            memoryKills.add(line);
         }
+    }
+
+    private void addOwn(Whose whose, Fact fact) {
+        add(lines, whose, fact);
+        if (fact.isRemark()) {
+            meanings.add(whose.job(), fact, rules.apply(whose.cluster()).catalogue());
+        }
+    }
+
+    private static Fact about(Fact fact, long job) {
+        return new Fact(fact.line(), fact.message().about(JobId.plain(job)));
+    }
+
+    /** Takes the lines that only something read later has tied to the job. Call it once, when all is read. */
+    void finish(AskedJob job) {
+        errorsOfOthers.forEach((whose, errors) -> {
+            if (lines.containsKey(whose) || job.is(JobId.plain(whose.job()))) {
+                errors.forEach(error -> addOwn(whose, error));
+            }
+        });
+        Map<String, Whose> bySluid = new HashMap<>();
+        lines.forEach((whose, own) -> own.stream()
+                .map(fact -> fact.message().job())
+                .filter(id -> id != null && id.sluid() != null)
+                .forEach(id -> bySluid.put(id.sluid(), whose)));
+        for (ClusterFact kill : memoryKills) {
+            Stream.of(kill.fact().line().text().split("[/,]", -1))
+                    .map(bySluid::get)
+                    .filter(whose -> whose != null && whose.cluster().equals(kill.cluster()))
+                    .findFirst()
+                    .ifPresent(whose -> addOwn(whose, about(kill.fact(), whose.job())));
+        }
+    }
+
+    LineMeanings meanings() {
+        return meanings;
+    }
+
+    boolean othersNamed() {
+        return othersNamed;
     }
 
     private static void add(Map<Whose, List<Fact>> byJob, Whose whose, Fact fact) {
@@ -67,13 +126,13 @@ public final class AskedLines implements Consumer<ClusterFact> {
         }
     }
 
-    public List<JobCourse> courses(Function<String, Rules> rules) {
+    List<JobCourse> courses() {
         return lines.entrySet().stream()
                 .sorted(Map.Entry.comparingByKey(
                         Comparator.comparing(Whose::cluster).thenComparingLong(Whose::job)))
                 .flatMap(each -> {
                     Whose whose = each.getKey();
-                    List<Fact> all = Evidence.sorted(each.getValue(), errorsOfOthers.getOrDefault(whose, List.of()));
+                    List<Fact> all = Evidence.sorted(each.getValue());
                     return JobCourse.of(
                             whose.cluster(),
                             whose.job(),

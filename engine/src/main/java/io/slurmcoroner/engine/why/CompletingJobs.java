@@ -38,12 +38,4 @@ public final class CompletingJobs {
                         + (jobs.size() > NODES_NAMED ? ", ..." : ".")
                         + " If they stay, look there for a slow epilog or a process in state D.");
     }
-
-    public static Optional<String> of(AskedJob job, List<JobOwner> rows) {
-        return rows.stream()
-                .filter(row -> row.completingOn() != null && row.job().equals(job.text()))
-                .findFirst()
-                .map(row -> "squeue shows job " + row.job() + " in COMPLETING on " + row.completingOn()
-                        + ": it had ended, and Slurm was still killing what was left of it or running the epilog.");
-    }
 }

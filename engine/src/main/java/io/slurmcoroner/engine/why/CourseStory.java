@@ -14,34 +14,36 @@ import io.slurmcoroner.schemas.TimelineEntry;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A run that has no kill record, in sentences for the job's owner. */
 final class CourseStory {
-    private static final int SIGKILL = 9;
     private static final int MOST_LINES = 40;
-    private static final Map<Long, String> SIGNALS = Map.of(
-            1L, "SIGHUP", 2L, "SIGINT", 4L, "SIGILL", 6L, "SIGABRT", 7L, "SIGBUS", 8L, "SIGFPE", 9L, "SIGKILL", 11L,
-            "SIGSEGV", 15L, "SIGTERM");
 
     private final JobCourse course;
     private final boolean hasKilledRun;
+
+    /** Whether a row of Slurm's or the job's output tells what these lines do not. */
+    private final boolean toldElsewhere;
+
     private final Function<Instant, String> times;
     private final String job;
     private final List<String> story = new ArrayList<>();
 
-    private CourseStory(JobCourse course, boolean hasKilledRun, Function<Instant, String> times) {
+    private CourseStory(
+            JobCourse course, boolean hasKilledRun, boolean toldElsewhere, Function<Instant, String> times) {
         this.hasKilledRun = hasKilledRun;
+        this.toldElsewhere = toldElsewhere;
         this.course = course;
         this.times = times;
         job = "Job " + course.id().display();
     }
 
-    static JobAnswer.Paragraph of(JobCourse course, boolean hasKilledRun, Function<Instant, String> times) {
-        CourseStory told = new CourseStory(course, hasKilledRun, times);
+    static JobAnswer.Paragraph of(
+            JobCourse course, boolean hasKilledRun, boolean toldElsewhere, Function<Instant, String> times) {
+        CourseStory told = new CourseStory(course, hasKilledRun, toldElsewhere, times);
         told.tell();
         List<Fact> lines = course.lines();
         List<Fact> shown = lines.size() <= MOST_LINES
@@ -52,7 +54,8 @@ final class CourseStory {
                         course.explained().stream().map(ExplainedLine::line).toList());
         List<TimelineEntry> evidence = shown.stream().map(ErrorLines::entry).toList();
         Fact dating = course.start() != null ? course.start() : lines.get(0);
-        return new JobAnswer.Paragraph(course.cluster(), ErrorLines.entry(dating).getAt(), "", told.story, evidence);
+        return new JobAnswer.Paragraph(
+                course.cluster(), ErrorLines.entry(dating).getAt(), "", told.story, evidence);
     }
 
     /** How it ended, in a word or two, for counting the tasks of an array. */
@@ -87,7 +90,7 @@ final class CourseStory {
             withoutExit(cleanup);
         }
         explain(exit == null ? 1 : 0);
-        if (exit == null && !explained.isEmpty()) {
+        if (exit == null && !explained.isEmpty() && !toldElsewhere) {
             story.add("No line shows that Slurm killed it, and these logs lack its exit code.");
         }
         ranFor(exit);
@@ -115,25 +118,15 @@ final class CourseStory {
             }
             return;
         }
-        String name = SIGNALS.containsKey(number) ? " (" + SIGNALS.get(number) + ")" : "";
-        story.add(job + " ended" + at(exit) + " with signal " + number + name + ".");
+        story.add(job + " ended" + at(exit) + " with " + Exits.signal(number) + ".");
         if (course.explained().isEmpty()) {
-            story.add("No line shows that Slurm sent it."
-                    + (number == SIGKILL
-                            ? " Check the kernel's log on its node for an out-of-memory kill."
-                            : " Its own output may say more."));
+            story.add("No line shows that Slurm sent it. " + Exits.meaningOfSignal(number));
         }
     }
 
     private static String exitCode(long code) {
-        String signal = SIGNALS.get(code - 128);
-        if (signal != null) {
-            return "A shell exits so when its last command dies of " + signal + "."
-                    + (code - 128 == SIGKILL ? " Check the kernel's log on its node for an out-of-memory kill." : "");
-        }
-        return code == 127
-                ? "A shell exits so when it cannot find a command."
-                : "No line shows that Slurm killed it; its own output should say why it failed.";
+        return Exits.meaningOfCode(code)
+                .orElse("No line shows that Slurm killed it; its own output should say why it failed.");
     }
 
     private void withoutExit(@Nullable Fact cleanup) {
@@ -163,6 +156,8 @@ final class CourseStory {
                 && course.first(Kind.JOB_SUBMITTED, Kind.JOB_QUEUED, Kind.CLIENT_JOB_SUBMITTED) != null
                 && course.first(Kind.CLIENT_JOB_GRANTED, Kind.STEP_LAUNCHED) == null) {
             story.add(job + " was submitted, and these logs show neither its start nor its end.");
+        } else if (toldElsewhere) {
+            story.add("The log lines of job " + course.id().display() + " do not show its end.");
         } else if (hasKilledRun) {
             story.add(job + " also has a run whose end is not in these logs.");
         } else {

@@ -1,9 +1,13 @@
 package io.slurmcoroner.engine.why;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.slurmcoroner.engine.rules.kill.JobCourse;
 import io.slurmcoroner.engine.text.ShellText;
 import io.slurmcoroner.engine.text.Terms;
+import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.input.text.Text;
+import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.RefusedCancel;
@@ -11,8 +15,10 @@ import io.slurmcoroner.schemas.TimelineEntry;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -50,46 +56,150 @@ public record JobAnswer(
             List<String> sentences,
             List<TimelineEntry> evidence) {}
 
-    public static JobAnswer of(JobHistory history, boolean fromFiles, Function<Instant, String> times) {
+    /** What was read to answer. */
+    public enum Basis {
+        TOPICS,
+        FILES,
+        /** Files, of which not all could be read. */
+        SOME_FILES
+    }
+
+    public static JobAnswer of(JobHistory history, Basis basis, Function<Instant, String> times) {
         String job = history.job().text();
-        List<Paragraph> paragraphs = paragraphs(history, times);
+        FileEvidence files = history.files();
+        List<Paragraph> paragraphs = withFiles(paragraphs(history, times), history, times);
         List<String> after = new ArrayList<>();
         if (history.refusals().size() > TOLD) {
             after.add(Text.count(history.refusals().size() - TOLD, "earlier refusal") + " left out.");
         }
         if (history.kills().isEmpty()
                 && history.incidents().isEmpty()
-                && history.courses().isEmpty()) {
+                && history.courses().isEmpty()
+                && !files.tellsAnything()) {
             after.add("These logs show no kill of job " + job + ".");
         }
         after.addAll(otherRuns(history));
+        after.addAll(tooMany(files));
         if (history.isEmpty()) {
-            after.add(
-                    fromFiles
-                            ? "It may have ended by itself or still be running: no line names it, so the logs may not cover its time or its nodes."
-                            : "It may have ended by itself or still be running: only kills are published. Given log files, this command tells of any job.");
-            if (history.job().isMember()) {
-                after.add(
-                        "Without the controller's log, an array task or a component is known only by its plain job id.");
-            }
+            after.addAll(nothingTold(history, basis));
+        }
+        boolean endUnknown = history.isEmpty() || (!tellsOfEnd(history) && files.tellsAnything());
+        if (endUnknown) {
             after.add(ACCOUNTING);
         }
         List<String> sacct =
                 List.of("sacct", "--duplicates", "-j", job, "-o", "JobID,JobIDRaw,State%30,ExitCode,Start,End");
         return new JobAnswer(
-                job,
-                before(history, paragraphs),
-                paragraphs,
-                after,
-                history.isEmpty() ? ShellText.join(sacct) : null);
+                job, before(history, paragraphs), paragraphs, after, endUnknown ? ShellText.join(sacct) : null);
     }
 
-    /** With one more thing that is known of the job, which takes the place of "no line names it". */
-    public JobAnswer knowing(String sentence) {
-        List<String> last = command != null
-                ? List.of(sentence, ACCOUNTING)
-                : Stream.concat(after.stream(), Stream.of(sentence)).toList();
-        return new JobAnswer(job, before, paragraphs, last, command);
+    private static List<String> nothingTold(JobHistory history, Basis basis) {
+        FileEvidence files = history.files();
+        Optional<JobOutput> output = files.outputs().stream().findFirst();
+        if (output.isPresent()) {
+            return List.of("Its output in " + output.get().file()
+                    + " has no line of Slurm's about its end, and no known error.");
+        }
+        List<String> sentences = new ArrayList<>();
+        if (files.mention() != null) {
+            sentences.add((history.job().isMember() ? "The id " + history.job().id() + " stands" : "Its id stands")
+                    + " in this line, which says nothing known about its end: \"" + Text.shorten(files.mention(), 240)
+                    + "\"");
+        } else {
+            sentences.add("It may have ended by itself or still be running: "
+                    + switch (basis) {
+                        case FILES -> "no line names it, so the logs may not cover its time or its nodes.";
+                        case SOME_FILES -> "it is in none of the lines that were read, but not every file could be.";
+                        case TOPICS -> "only kills are published. Given log files, this command tells of any job.";
+                    });
+        }
+        if (history.job().isMember()) {
+            sentences.add(
+                    "Without the controller's log, an array task or a component is known only by its plain job id.");
+        }
+        return sentences;
+    }
+
+    private static boolean logsTellOfEnd(JobHistory history) {
+        return history.kills().stream().anyMatch(kill -> !kill.getPending())
+                || history.courses().stream()
+                        .anyMatch(course -> course.first(Kind.JOB_EXIT, Kind.JOB_EXIT_SIGNAL) != null);
+    }
+
+    private static boolean tellsOfEnd(JobHistory history) {
+        return logsTellOfEnd(history) || !history.files().runs().isEmpty();
+    }
+
+    /** Whatever tells of the job's end leads, and its own output comes last. */
+    private static List<Paragraph> withFiles(
+            List<Paragraph> ofLogs, JobHistory history, Function<Instant, String> times) {
+        FileEvidence files = history.files();
+        List<Paragraph> all = new ArrayList<>(ofLogs);
+        List<Paragraph> ofRows = last(files.runs()).stream()
+                .map(run -> RowStory.of(
+                        run,
+                        history.job().step(),
+                        files.severalClusters()
+                                ? requireNonNullElse(run.first().cluster(), files.cluster())
+                                : clusterOf(ofLogs, files),
+                        files.catalogue(),
+                        times))
+                .toList();
+        all.addAll(logsTellOfEnd(history) ? all.size() : 0, ofRows);
+        boolean alone = all.isEmpty();
+        last(files.telling())
+                .forEach(output -> OutputStory.of(output, history.job(), alone, clusterOf(ofLogs, files))
+                        .ifPresent(all::add));
+        return all;
+    }
+
+    private static String clusterOf(List<Paragraph> ofLogs, FileEvidence files) {
+        return ofLogs.isEmpty() ? files.cluster() : ofLogs.get(0).cluster();
+    }
+
+    private static List<String> tooMany(FileEvidence files) {
+        List<String> lines = new ArrayList<>();
+        if (files.runs().size() > TOLD) {
+            Map<String, List<String>> byState = new TreeMap<>();
+            files.runs()
+                    .forEach(run -> byState.computeIfAbsent(run.outcome(), any -> new ArrayList<>())
+                            .add(run.job()));
+            lines.add("Those are the last of " + Text.count(files.runs().size(), "run")
+                    + " that Slurm lists. For another, ask by its own id.");
+            listed(byState).forEach(lines::add);
+        }
+        if (files.telling().size() > TOLD) {
+            lines.add("The errors in " + Text.count(files.telling().size() - TOLD, "more output") + " are left out.");
+        }
+        if (files.overflowed()) {
+            lines.add("There were too many rows or outputs to hold, so the last were left out. Ask for fewer tasks.");
+        }
+        return lines;
+    }
+
+    /** The story of a job's last run also gets what its lines mean beyond the few that it tells of. */
+    private static Paragraph completed(Paragraph told, long job, JobHistory history) {
+        List<String> more =
+                history.files().meanings().beyond(job, codesOf(job, history).collect(Collectors.toSet()));
+        return new Paragraph(
+                told.cluster(),
+                told.at(),
+                told.heading(),
+                Stream.concat(told.sentences().stream(), more.stream()).toList(),
+                told.evidence());
+    }
+
+    /** The entries of the catalogue that any run of this job is explained by. */
+    private static Stream<String> codesOf(long job, JobHistory history) {
+        return Stream.concat(
+                history.kills().stream()
+                        .filter(kill -> kill.getJob().getId() == job)
+                        .flatMap(kill -> kill.getExplanations().stream())
+                        .map(Explanation::getCode),
+                history.courses().stream()
+                        .filter(course -> course.id().id() == job)
+                        .flatMap(course -> course.explained().stream())
+                        .map(line -> line.meaning().code()));
     }
 
     private static List<String> before(JobHistory history, List<Paragraph> paragraphs) {
@@ -114,7 +224,9 @@ public record JobAnswer(
     private static List<Paragraph> paragraphs(JobHistory history, Function<Instant, String> times) {
         KillStory story = new KillStory(times);
         List<Paragraph> paragraphs = new ArrayList<>();
+        Map<Long, Integer> lastOfJob = new HashMap<>();
         for (KillRecord kill : last(history.kills())) {
+            lastOfJob.put(kill.getJob().getId(), paragraphs.size());
             paragraphs.add(new Paragraph(
                     kill.getCluster(),
                     kill.getTrigger().getAt(),
@@ -131,14 +243,15 @@ public record JobAnswer(
             paragraphs.add(new Paragraph(hang.getCluster(), hang.getStartedAt(), "", sentences, hang.getTimeline()));
         }
         if (history.courses().size() <= TOLD) {
-            history.courses()
-                    .forEach(course -> paragraphs.add(CourseStory.of(
-                            course,
-                            history.kills().stream()
-                                    .anyMatch(kill ->
-                                            kill.getJob().getId() == course.id().id()),
-                            times)));
+            for (JobCourse course : history.courses()) {
+                boolean hasKilledRun = history.kills().stream()
+                        .anyMatch(kill -> kill.getJob().getId() == course.id().id());
+                lastOfJob.put(course.id().id(), paragraphs.size());
+                paragraphs.add(
+                        CourseStory.of(course, hasKilledRun, history.files().tellsAnything(), times));
+            }
         }
+        lastOfJob.forEach((job, index) -> paragraphs.set(index, completed(paragraphs.get(index), job, history)));
         for (RefusedCancel refusal : last(history.refusals())) {
             paragraphs.add(new Paragraph(
                     refusal.getCluster(),

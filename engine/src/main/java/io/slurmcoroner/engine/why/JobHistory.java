@@ -2,7 +2,6 @@ package io.slurmcoroner.engine.why;
 
 import io.slurmcoroner.engine.explain.SlowCleanUps;
 import io.slurmcoroner.engine.rules.kill.JobCourse;
-import io.slurmcoroner.engine.text.Triggers;
 import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
@@ -36,7 +35,8 @@ public record JobHistory(
         List<RefusedCancel> refusals,
         List<Incident> outages,
         List<SlowCleanUps.CleanUp> cleanUps,
-        List<JobCourse> courses) {
+        List<JobCourse> courses,
+        FileEvidence files) {
     static final Comparator<Instant> OLDEST_FIRST = Comparator.nullsFirst(Comparator.naturalOrder());
 
     /** Of a range of tasks, so many are also looked for by their other ids. */
@@ -104,11 +104,12 @@ public record JobHistory(
                         .filter(incident -> incident.getKind() == IncidentKind.node_outage)
                         .toList(),
                 List.copyOf(cleanUps.values()),
-                List.of());
+                List.of(),
+                FileEvidence.NONE);
     }
 
     /** With what the lines say of the runs that no record tells of. */
-    public JobHistory with(List<JobCourse> runs) {
+    JobHistory with(List<JobCourse> runs, FileEvidence evidence) {
         Map<Long, List<KillRecord>> byJob = kills.stream()
                 .collect(Collectors.groupingBy(kill -> kill.getJob().getId()));
         List<JobCourse> untold = runs.stream()
@@ -121,11 +122,15 @@ public record JobHistory(
                                         hang.getJob().getId() == run.id().id())
                         || run.first(Kind.JOB_EXIT, Kind.JOB_EXIT_SIGNAL) != null)
                 .toList();
-        return new JobHistory(job, kills, incidents, refusals, outages, cleanUps, untold);
+        return new JobHistory(job, kills, incidents, refusals, outages, cleanUps, untold, evidence);
+    }
+
+    static @Nullable String blamedNode(KillRecord kill) {
+        return kill.getBlamed() == null ? null : kill.getBlamed().getNode();
     }
 
     private static boolean isFailureBehind(KillRecord kill, Incident incident) {
-        String node = Triggers.failedNodeIn(kill.getTrigger().getDetail());
+        String node = blamedNode(kill);
         return node != null
                 && incident.getKind() == IncidentKind.node_outage
                 && incident.getNodes().contains(node)
@@ -157,7 +162,11 @@ public record JobHistory(
     }
 
     boolean isEmpty() {
-        return kills.isEmpty() && incidents.isEmpty() && refusals.isEmpty() && courses.isEmpty();
+        return kills.isEmpty()
+                && incidents.isEmpty()
+                && refusals.isEmpty()
+                && courses.isEmpty()
+                && !files.tellsAnything();
     }
 
     /** Whether all that was found for a member is a request for its whole array or heterogeneous job. */

@@ -152,16 +152,8 @@ public final class KillStory {
                         stated && trigger.getRequestedByUid() == null && detail != null
                                 ? List.of(what + at + ", " + detail + ".")
                                 : cancel(kill, when, at);
-                    case time_limit ->
-                        stated
-                                ? List.of(when)
-                                : List.of(
-                                        when,
-                                        "Ask for more time with --time, or have the job save its work before the limit.");
-                    case preemption ->
-                        List.of(
-                                when,
-                                "Slurm took its resources for work of higher priority. That is the cluster's policy, and no fault of the job.");
+                    case time_limit -> stated ? List.of(when) : List.of(when, Exits.MORE_TIME);
+                    case preemption -> List.of(when, Exits.PREEMPTED, Exits.AVOID_PREEMPTION);
                     case node_failure ->
                         detail != null || stated
                                 ? List.of(when)
@@ -174,10 +166,7 @@ public final class KillStory {
                                 : stated
                                         ? List.of(when)
                                         : List.of(when, "The logs do not say who or what requeued it.");
-                    case out_of_memory ->
-                        stated
-                                ? List.of(when)
-                                : List.of(when, "Ask for more with --mem or --mem-per-cpu, or make the job use less.");
+                    case out_of_memory -> stated ? List.of(when) : List.of(when, Exits.MORE_MEMORY);
                     case task_failure ->
                         stated ? List.of(when) : List.of(when, "The job's own output may say why that task failed.");
                     case job_end -> {
@@ -193,7 +182,7 @@ public final class KillStory {
                                 + (stated || detail != null ? "." : ", but these logs do not show why."));
                 });
         cause.addAll(1, explanations.stream().map(Explanation::getText).toList());
-        String told = requireNonNullElse(Triggers.failedNodeIn(detail), String.valueOf(detail));
+        String told = requireNonNullElse(JobHistory.blamedNode(kill), String.valueOf(detail));
         if (detail != null
                 && cause.stream().noneMatch(sentence -> sentence.contains(told))
                 && (!stated || trigger.getKind() == TriggerKind.node_failure)) {
@@ -271,8 +260,9 @@ public final class KillStory {
             return Optional.empty();
         }
         String partition = kill.getJob().getPartition();
-        return Optional.of("The job had run for " + Text.took(Duration.between(start, end).toMillis())
-                + (partition == null ? "" : " in partition " + partition) + ".");
+        return Optional.of(
+                "The job had run for " + Text.took(Duration.between(start, end).toMillis())
+                        + (partition == null ? "" : " in partition " + partition) + ".");
     }
 
     private static Optional<String> ending(KillRecord kill) {
@@ -314,6 +304,12 @@ public final class KillStory {
         if (!drained.isEmpty()) {
             story.add("Slurm took " + nodes(drained) + " out of service after a failed kill.");
         }
+        hangs.stream()
+                .flatMap(each -> each.getExplanations().stream())
+                .map(each -> "Logged on its node: " + each.getText())
+                .distinct()
+                .limit(3)
+                .forEach(story::add);
         String guesses = hangs.stream()
                 .flatMap(each -> each.getHints().stream())
                 .map(Causes::name)

@@ -32,8 +32,34 @@ class CatalogueTest {
             advice = Call the storage team about {path}.
             """;
 
+    @Test
+    void eachExampleOfOutputAndOfAWaitingJobGetsItsOwnEntry() {
+        assertThat(Catalogue.BUILT_IN.entries().stream().filter(entry -> !isOfLogs(entry)))
+                .isNotEmpty()
+                .allSatisfy(entry -> {
+                    String line = entry.examples().get(0);
+                    LineMeaning meaning = line.startsWith("Reason=")
+                            ? Catalogue.BUILT_IN.meaningOfPending(line.substring("Reason=".length()))
+                            : Catalogue.BUILT_IN.meaningOfOutput(line);
+                    assertThat(meaning == null ? null : meaning.code())
+                            .isEqualTo(entry.text() == null ? null : entry.code());
+                });
+    }
+
+    @Test
+    void aProgramsWordingDoesNotExplainADaemonsLine() {
+        assertThat(Catalogue.BUILT_IN.meaningOf(read("error: plugin said ValueError: 7")))
+                .isNull();
+    }
+
+    private static boolean isOfLogs(CatalogueEntry entry) {
+        return !entry.explains().contains(LineMeaning.OUTPUT)
+                && !entry.explains().contains(LineMeaning.PENDING);
+    }
+
     static Stream<Arguments> examples() {
         return Catalogue.BUILT_IN.entries().stream()
+                .filter(CatalogueTest::isOfLogs)
                 .flatMap(entry ->
                         entry.examples().stream().map(line -> Arguments.of(entry.code(), entry.text() == null, line)));
     }

@@ -16,6 +16,8 @@ import io.slurmcoroner.input.summary.LogZone;
 import io.slurmcoroner.input.summary.LoggedPeriod;
 import io.slurmcoroner.input.summary.UnreadFile;
 import io.slurmcoroner.input.text.Text;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads files into facts and a snapshot, and keeps the account of what was read and what was left out. */
 public final class FactReader implements LineSink {
@@ -32,6 +35,7 @@ public final class FactReader implements LineSink {
     private final LineParser parser;
     private final OutputFinder output;
     private final JobFinder jobs;
+    private final BorrowedTimes times = new BorrowedTimes(this::pass);
     private final Instant now;
     private final Consumer<ClusterFact> facts;
     private final Consumer<String> warnings;
@@ -41,6 +45,8 @@ public final class FactReader implements LineSink {
     private LoggedPeriod nodes = LoggedPeriod.NONE;
     private LoggedPeriod states = LoggedPeriod.NONE;
     private Consumer<ClusterFact> leftOut = line -> {};
+    private JobWatcher watcher = JobWatcher.NONE;
+    private @Nullable ProgramLines programs;
     private boolean fileGaveFact;
 
     /** Warnings may quote file names, which are untrusted text. */
@@ -56,18 +62,26 @@ public final class FactReader implements LineSink {
                     states = snapshot.isAboutNodes() ? states.with(snapshot) : states;
                     snapshots.accept(snapshot);
                 },
+                row -> watcher.row(row),
                 warnings);
         this.reader = new LogReader(reading.sieved());
         this.parser = new LineParser(parsing);
         this.now = reading.now();
         this.facts = facts;
         this.warnings = warnings;
-        this.jobs = new JobFinder(this::pass, this::leaveWithoutJob);
+        this.jobs = new JobFinder(times, this::leaveWithoutJob);
     }
 
     /** Also hands over the lines that say something, but lack the job or the host that the rules need. */
     public FactReader tellingOfLeftOut(Consumer<ClusterFact> lines) {
         leftOut = lines;
+        return this;
+    }
+
+    /** Also hands over what the files say of jobs beyond Slurm's log lines. */
+    public FactReader tellingOfJobs(JobWatcher jobWatcher) {
+        watcher = jobWatcher;
+        programs = jobWatcher == JobWatcher.NONE ? null : new ProgramLines(parser, now, jobWatcher);
         return this;
     }
 
@@ -110,22 +124,47 @@ public final class FactReader implements LineSink {
         fileGaveFact = false;
         output.beginFile(name);
         jobs.beginFile(name);
+        if (programs != null) {
+            programs.beginFile(name);
+        }
     }
 
     @Override
     public void savedText(String text, long number) {
-        output.line(text, number);
+        lookForSought(text);
+        if (!output.line(text, number) && programs != null) {
+            programs.line(text);
+        }
+    }
+
+    @Override
+    public void savedJson(InputStream text) throws IOException {
+        output.json(text);
+    }
+
+    @Override
+    public @Nullable String sought() {
+        return watcher.sought();
+    }
+
+    private void lookForSought(String text) {
+        String sought = watcher.sought();
+        if (sought != null && text.contains(sought)) {
+            watcher.holdsSought(text);
+        }
     }
 
     @Override
     public void line(RawLine line) {
+        // The rows of an export are no saved text.
+        lookForSought(line.message());
         Parsed parsed = parser.parse(line, now);
         if (parsed instanceof Parsed.Recognised recognised) {
             jobs.pass(recognised.fact().fact());
             if (line.cluster() != null && clusters.size() < MOST_CLUSTERS) {
                 clusters.add(line.cluster());
             }
-            pass(recognised.fact());
+            times.accept(recognised.fact());
         } else if (parsed instanceof Parsed.Dropped left) {
             ClusterFact partial = left.partial();
             fileGaveFact |= partial != null;
@@ -159,7 +198,9 @@ public final class FactReader implements LineSink {
     @Override
     public boolean endFile() {
         jobs.endFile();
-        return output.endFile() || fileGaveFact;
+        times.endFile();
+        boolean wasOutput = watcher.endOutput();
+        return output.endFile() || fileGaveFact || wasOutput;
     }
 
     @SuppressWarnings("EnumOrdinal") // A map of boxed counts would cost every line.

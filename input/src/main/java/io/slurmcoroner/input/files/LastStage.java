@@ -3,6 +3,8 @@ package io.slurmcoroner.input.files;
 import io.slurmcoroner.input.envelope.RawLine;
 import io.slurmcoroner.input.files.ReadCounter.Warning;
 import io.slurmcoroner.input.files.ReadCounts.Skip;
+import io.slurmcoroner.input.parse.Daemon;
+import io.slurmcoroner.input.parse.Level;
 import io.slurmcoroner.input.parse.LineHead;
 import io.slurmcoroner.input.parse.Sieve;
 import java.util.function.Consumer;
@@ -27,7 +29,7 @@ final class LastStage implements LineStage {
         if (looksCutOff(line)) {
             counter.warn(Warning.CUT_OFF, line.number);
         }
-        if (sieve && !line.sifted && !Sieve.mayMatter(line.text())) {
+        if (isProgramsOwn(line) || (sieve && !line.sifted && !Sieve.mayMatter(line.text()))) {
             counter.skip(Skip.NOISE);
             return;
         }
@@ -47,6 +49,18 @@ final class LastStage implements LineStage {
 
     @Override
     public void finish() {}
+
+    /** What a job's program prints is its owner's, and so goes no further: not to the rules, and not to a topic. */
+    private static boolean isProgramsOwn(SavedLine line) {
+        LineHead head = line.head;
+        return line.name.daemon() == Daemon.JOB
+                && head.daemon() != Daemon.CLIENT
+                && head.daemon() != Daemon.SLURMSTEPD
+                && head.step() == null
+                && !(head.ownTime() != null && (head.level() == Level.ERROR || head.level() == Level.FATAL))
+                && !head.line().contains("/slurm_script: ")
+                && line.shape() == null;
+    }
 
     /** A date alone is not enough: what follows it may be in any form. */
     private static boolean hasFormOfLog(SavedLine line) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes off one line what editors, terminals, mail and grep have put on it. It needs no other line. */
 final class LineCleaner {
-    /** How far into a line its log line may begin after any separator; later only slurmstepd's errors are found. */
+    /** How far into a line its log line may begin after any separator; later only those of slurmstepd and srun are. */
     private static final int MAX_PREFIX = 300;
 
     private static final int MAX_TRIES = 60;
@@ -89,8 +89,8 @@ final class LineCleaner {
 
     private static @Nullable Cleaned embedded(String line, int messageStart, boolean quoted) {
         int tries = 0;
-        for (int at = 1; at < line.length() && tries < MAX_TRIES; at++) {
-            if (mayBeginAt(line, at)) {
+        for (int at = 1; at < line.length() && tries < 2 * MAX_TRIES; at++) {
+            if (isMarkedAt(line, at) || (tries < MAX_TRIES && followsSeparator(line, at))) {
                 tries++;
                 LineHead head = LineHead.of(withIsoTime(unquoted(line, at)));
                 if (head.beginsLogLine() || head.step() != null) {
@@ -106,12 +106,14 @@ final class LineCleaner {
         return stars > messageStart ? new Cleaned(LineHead.of(unquoted(line, stars)), null, null, quoted, true) : null;
     }
 
-    private static boolean mayBeginAt(String line, int at) {
+    /** A job's last output, such as a progress bar, often has no line end. */
+    private static boolean isMarkedAt(String line, int at) {
+        return line.startsWith("[20", at)
+                || (line.charAt(at) == 's' && (line.startsWith("slurmstepd", at) || line.startsWith("srun: ", at)));
+    }
+
+    private static boolean followsSeparator(String line, int at) {
         char c = line.charAt(at);
-        // A job's last output, such as a progress bar, often has no line end.
-        if (line.startsWith("[20", at) || (c == 's' && line.startsWith("slurmstepd", at))) {
-            return true;
-        }
         return at < MAX_PREFIX && c != ' ' && ":- \t`\"'".indexOf(line.charAt(at - 1)) >= 0;
     }
 

@@ -1,6 +1,9 @@
 package io.slurmcoroner.input.files;
 
 import io.slurmcoroner.input.envelope.RawLine;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Takes what is read, one file after another. Each member of an archive is a file. */
 @FunctionalInterface
@@ -13,6 +16,14 @@ public interface LineSink {
      * stands between two such lines is left out.
      */
     default void savedText(String text, long number) {}
+
+    /** A file that one of Slurm's commands printed with {@code --json}, in place of its lines. */
+    default void savedJson(InputStream text) throws IOException {}
+
+    /** Text for which a line is wanted, although the sieve would leave it out. */
+    default @Nullable String sought() {
+        return null;
+    }
 
     /** A log line that stands alone. */
     void line(RawLine line);

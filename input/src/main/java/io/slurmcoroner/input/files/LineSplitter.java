@@ -11,7 +11,9 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts bytes into lines at LF, CR or NUL, and leaves noise behind before it becomes a String. */
 final class LineSplitter {
@@ -47,11 +49,27 @@ final class LineSplitter {
     private boolean overlong;
     private boolean afterCarriageReturn;
     private boolean followsInOrder;
+    private byte @Nullable [] sought;
 
     LineSplitter(boolean sieve, ReadCounter counter, SplitLines sink) {
         this.sieve = sieve;
         this.counter = counter;
         this.sink = sink;
+    }
+
+    /** A line that holds this text is no noise. */
+    LineSplitter seeking(@Nullable String text) {
+        sought = text == null ? null : text.getBytes(StandardCharsets.UTF_8);
+        return this;
+    }
+
+    private boolean holdsSought(int lineEnd) {
+        for (int at = start; sought != null && at + sought.length <= lineEnd; at++) {
+            if (buffer[at] == sought[0] && Arrays.equals(buffer, at, at + sought.length, sought, 0, sought.length)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** If reading fails, the last line is incomplete and is left out. */
@@ -127,7 +145,7 @@ final class LineSplitter {
             overlong = false;
             followsInOrder = false;
             counter.lose(Skip.TOO_LONG, number, "is longer than " + MAX_LINE_BYTES / 1024 + " KiB and was skipped");
-        } else if (plain && !Sieve.mayMatter(buffer, start, lineEnd)) {
+        } else if (plain && !Sieve.mayMatter(buffer, start, lineEnd) && !holdsSought(lineEnd)) {
             counter.skip(Skip.NOISE);
         } else if (printable) {
             String text = new String(buffer, start, lineEnd - start, StandardCharsets.ISO_8859_1);
@@ -174,7 +192,10 @@ final class LineSplitter {
         int at = buffer[line] == '[' ? line + 1 : line;
         boolean iso =
                 buffer[at + 4] == '-' && buffer[at + 7] == '-' && buffer[at + 10] == 'T' && buffer[at + 13] == ':';
-        return iso
+        // A row of sacct may begin with a time too, but with no fraction or zone, and then padding or a bar.
+        int after = at + "2026-03-05T10:15:02".length();
+        boolean row = at == line && after + 1 < end && (buffer[after] == '|' || buffer[after] == ' ');
+        return (iso && !row)
                 || (buffer[at + 3] == ' ' && buffer[at + 6] == ' ' && buffer[at + 9] == ':' && buffer[at + 12] == ':');
     }
 }

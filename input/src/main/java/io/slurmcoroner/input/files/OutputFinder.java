@@ -3,8 +3,11 @@ package io.slurmcoroner.input.files;
 import io.slurmcoroner.input.parse.Daemon;
 import io.slurmcoroner.input.parse.LogName;
 import io.slurmcoroner.input.parse.ParseOptions;
+import io.slurmcoroner.input.snapshot.JobRow;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import io.slurmcoroner.input.snapshot.read.SavedOutput;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -12,11 +15,18 @@ import org.jspecify.annotations.Nullable;
 public final class OutputFinder {
     private final ParseOptions parsing;
     private final Consumer<Snapshot> snapshots;
+    private final Consumer<JobRow> jobs;
     private final Consumer<String> warnings;
     private @Nullable SavedOutput output;
     private boolean config;
 
+    /** For a reader that has no use for the rows of jobs. */
     public OutputFinder(ParseOptions parsing, Consumer<Snapshot> snapshots, Consumer<String> warnings) {
+        this(parsing, snapshots, row -> {}, warnings);
+    }
+
+    OutputFinder(ParseOptions parsing, Consumer<Snapshot> snapshots, Consumer<JobRow> jobs, Consumer<String> warnings) {
+        this.jobs = jobs;
         this.parsing = parsing;
         this.snapshots = snapshots;
         this.warnings = warnings;
@@ -31,17 +41,28 @@ public final class OutputFinder {
                         parsing.defaultCluster(),
                         parsing.zoneOfHost(""),
                         snapshots,
+                        jobs,
                         warning -> warnings.accept(name + ": " + warning));
     }
 
-    public void line(String text, long number) {
+    /** Returns whether the line is part of a job's row or record. */
+    public boolean line(String text, long number) {
         if (output == null) {
-            return;
+            return false;
         }
         if (config) {
             output.configLine(text);
         } else if (!beginsAsMostLogLines(text)) {
             output.line(text, number);
+            return output.wasOfJob();
+        }
+        return false;
+    }
+
+    /** A whole file of Slurm's JSON, in place of its lines. */
+    public void json(InputStream text) throws IOException {
+        if (output != null) {
+            output.json(text);
         }
     }
 
@@ -51,13 +72,14 @@ public final class OutputFinder {
     }
 
     /** Spares the lines of a large syslog file a closer look. */
-    private static boolean beginsAsMostLogLines(String text) {
+    static boolean beginsAsMostLogLines(String text) {
         if (text.length() < "2026-03-05T10:15:02,123456789+01:00 x".length()) {
             return false;
         }
         int at = text.charAt(0) == '[' ? 1 : 0;
         boolean iso = text.charAt(at + 4) == '-' && text.charAt(at + 10) == 'T' && text.charAt(at + 16) == ':';
         boolean syslog = text.charAt(at + 3) == ' ' && text.charAt(at + 9) == ':' && text.charAt(at + 12) == ':';
-        return iso || syslog;
+        // A row of sacct may begin with a time too, but with no fraction or zone, and then padding or a bar.
+        return (iso && (at > 0 || " |".indexOf(text.charAt("2026-03-05T10:15:02".length())) < 0)) || syslog;
     }
 }

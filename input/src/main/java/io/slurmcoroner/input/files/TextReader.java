@@ -8,6 +8,7 @@ import io.slurmcoroner.input.parse.Daemon;
 import io.slurmcoroner.input.parse.LineHead;
 import io.slurmcoroner.input.parse.LogName;
 import io.slurmcoroner.input.snapshot.PollJson;
+import io.slurmcoroner.input.snapshot.read.NodesJson;
 import io.slurmcoroner.input.snapshot.read.SavedOutput;
 import io.slurmcoroner.input.text.Bytes;
 import java.io.ByteArrayInputStream;
@@ -40,8 +41,11 @@ final class TextReader {
         this.options = options;
         this.counter = counter;
         this.sink = sink;
-        LineStage times =
-                new TimeFinder(options, options::latest, counter, new LastStage(options.sieve(), counter, sink::line));
+        LineStage times = new TimeFinder(
+                options,
+                options::latest,
+                counter,
+                new LastStage(options.sieve() && sink.sought() == null, counter, sink::line));
         hosts = new HostFinder(options.node(), firstNode, counter, times);
         first = new Unwrapper(counter, new HeadlessLines(LogName.of(file).daemon(), counter, hosts));
     }
@@ -51,8 +55,17 @@ final class TextReader {
         InputStream text = TextFiles.asUtf8(stored);
         String start = peek(text, FIRST_LINE);
         // A job's output is whatever its owner wrote, and need hold no line of Slurm's.
-        counter.understood = LogName.of(file).daemon() == Daemon.JOB;
-        Export export = counter.understood || isPlainLog(start) || SavedOutput.isInJson(start)
+        boolean isOutput = LogName.of(file).daemon() == Daemon.JOB;
+        counter.understood = isOutput;
+        if (!counter.understood && NodesJson.isSlurms(start)) {
+            String refusal = NodesJson.refusal(peek(text, Export.SAMPLE));
+            if (refusal != null) {
+                throw new Export.UnknownFormException(refusal);
+            }
+            sink.savedJson(text);
+            return;
+        }
+        Export export = counter.understood || isPlainLog(start) || SavedOutput.isNoExport(start)
                 ? null
                 : Export.in(peek(text, Export.SAMPLE), new ExportColumns(options.fields()));
         if (export == null) {
@@ -67,7 +80,8 @@ final class TextReader {
             }
         });
         try {
-            new LineSplitter(options.sieve(), counter, texts)
+            new LineSplitter(options.sieve() && !isOutput, counter, texts)
+                    .seeking(sink.sought())
                     .split(export == null ? text : new ByteArrayInputStream(text.readNBytes(export.start())));
             if (export != null) {
                 export.reader().read(text, new ExportLines(file, options, counter, true, hosts));

@@ -35,6 +35,10 @@ final class ErrorLine {
     /** Compiled on the first error. */
     private static final class Names {
         static final Pattern JOB = Pattern.compile("\\b(?:(?:JobI[dD]=|[Jj]ob |jobid[ =])|(StepId=|job_))(?=\\d)");
+        /** The folder of slurmd's copy of a script, a job's output, and the namespace plugins' bare ids. */
+        static final Pattern BARE_JOB = Pattern.compile(
+                "(?:/job|/slurm-(?=\\d++\\.(?:out|err))|_[gp]_(?:join|create|delete)\\w{0,20}(?:\\(| failed: ))(\\d{1,10})\\b");
+
         static final Pattern NODE = Pattern.compile(
                 "(?:\\b(?:[Nn]ode(?:s|\\(s\\)|Name|_name)?|[Hh]ost|address for)[ =:]+\"?|\\[\\[|\\b(?:on|from|to) (?=[A-Za-z][\\w-]{0,40}\\d))"
                         + "([A-Za-z][\\w.-]{0,80}(?:\\[[\\d,-]{1,200}])?)");
@@ -113,12 +117,17 @@ final class ErrorLine {
     }
 
     static @Nullable JobId jobIn(String message) {
-        if (!message.contains("ob") && !message.contains("StepId=")) {
+        if (!message.contains("ob")
+                && !message.contains("StepId=")
+                && !message.contains("/slurm-")
+                && !message.contains("_g_")) {
             return null;
         }
         Matcher word = Names.JOB.matcher(message);
         if (!word.find()) {
-            return null;
+            Matcher bare = Names.BARE_JOB.matcher(message);
+            long id = bare.find() ? Long.parseLong(bare.group(1)) : 0;
+            return id > 0 ? JobId.plain(id) : null;
         }
         Cursor in = new Cursor(message, word.end());
         JobId job = word.group(1) == null ? JobIds.read(in) : JobId.plain(in.number());

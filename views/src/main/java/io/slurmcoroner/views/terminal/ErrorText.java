@@ -3,6 +3,7 @@ package io.slurmcoroner.views.terminal;
 import io.slurmcoroner.engine.explain.ErrorDigest;
 import io.slurmcoroner.engine.explain.ErrorLines;
 import io.slurmcoroner.engine.explain.LineMeaning;
+import io.slurmcoroner.engine.why.JobAnswer;
 import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Incident;
@@ -13,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The errors in some files that no incident tells of. */
@@ -23,13 +25,20 @@ public final class ErrorText {
     private ErrorText() {}
 
     /** Beside incidents only a few are printed: those that are fatal or known, and that no incident shows. */
-    public static void print(ErrorDigest digest, List<Incident> incidents, TerminalLayout layout, Times times) {
+    public static void print(
+            ErrorDigest digest, List<Incident> incidents, List<JobAnswer> answers, TerminalLayout layout, Times times) {
         Set<String> shown = new HashSet<>();
         for (Incident incident : incidents) {
             Stream.concat(incident.getTimeline().stream(), incident.getNearby().stream())
                     .forEach(entry -> shown.add(ErrorLines.wordingOf(entry.getLine())));
         }
+        Set<String> told = answers.stream()
+                .flatMap(answer -> answer.paragraphs().stream())
+                .flatMap(paragraph -> paragraph.evidence().stream())
+                .map(entry -> ErrorLines.wordingOf(entry.getLine()))
+                .collect(Collectors.toSet());
         List<ErrorDigest.Folded> errors = digest.folded().stream()
+                .filter(each -> !told.contains(ErrorLines.wordingOf(each.first().getLine())))
                 .filter(each -> incidents.isEmpty()
                         || ((each.fatal()
                                         || (each.meaning() != null
@@ -41,7 +50,10 @@ public final class ErrorText {
             return;
         }
         int most = incidents.isEmpty() ? SHOWN : SHOWN_BESIDE_INCIDENTS;
-        layout.title(incidents.isEmpty() ? "Errors in these logs:" : "Errors that no incident shows:");
+        layout.title(
+                incidents.isEmpty()
+                        ? (told.isEmpty() ? "Errors in these logs:" : "Other errors in these logs:")
+                        : "Errors that no incident shows:");
         layout.blank();
         errors.stream().limit(most).forEach(each -> print(each, layout, times));
         long more =

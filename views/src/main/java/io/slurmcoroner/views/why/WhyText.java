@@ -30,5 +30,13 @@ public final class WhyText {
         if (reply.command() != null) {
             layout.command("  ", reply.command());
         }
+    }
+
+    /** The same with a blank line after it, whatever it ends with. */
+    public static void printAmongOthers(JobAnswer answer, TerminalLayout layout, Times times) {
+        print(answer, layout, times);
+        if (!answer.after().isEmpty()) {
+            layout.blank();
         }
+    }
 }

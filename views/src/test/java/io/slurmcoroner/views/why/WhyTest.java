@@ -72,7 +72,7 @@ class WhyTest {
                 JobHistory.Records.of(kills),
                 JobHistory.Records.of(incidents),
                 JobHistory.Records.of(refusals));
-        JobAnswer reply = JobAnswer.of(history, true, Times.UTC::full);
+        JobAnswer reply = JobAnswer.of(history, JobAnswer.Basis.FILES, Times.UTC::full);
         return Examples.printed(layout -> WhyText.print(reply, layout, Times.UTC));
     }
 

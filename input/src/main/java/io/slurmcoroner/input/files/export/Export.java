@@ -29,7 +29,7 @@ public record Export(int start, ExportReader reader) {
     public static final class UnknownFormException extends IOException {
         private static final long serialVersionUID = 1;
 
-        UnknownFormException(String message) {
+        public UnknownFormException(String message) {
             super(message);
         }
     }

@@ -1,5 +1,7 @@
 package io.slurmcoroner.input.snapshot.read;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.slurmcoroner.input.snapshot.NodeSnapshot;
 import io.slurmcoroner.input.snapshot.PollJson;
 import java.util.Locale;
@@ -39,7 +41,12 @@ record NodeFlags(
             "^(?:Not responding|Node unexpectedly re|ResumeTimeout reache|NO NETWORK ADDRESS)|reboot (?:issued|timed out)$");
 
     private static final Pattern GPUS =
-            Pattern.compile("(?:^|,)(?:gres[:/])?gpu(?::[^,():]+)??(?::(\\d{1,4}))?(?=[,(]|$)");
+            Pattern.compile("(?:^|,)(?:gres[:/])?gpu(?::([^,():]+))??(?::no_consume)?(?::(\\d{1,4}))?(?=[,(]|$)");
+
+    /** A MIG slice's type, such as {@code a100_3g.20gb}, says how many sevenths of a GPU it has. */
+    private static final Pattern SLICE = Pattern.compile("(?<!\\d)([1-7])g\\.\\d+gb");
+
+    private static final int SEVENTHS = 7;
 
     /** Null if it is no state. Flags of later releases are passed over. */
     static @Nullable NodeFlags of(String state) {
@@ -85,11 +92,13 @@ record NodeFlags(
 
     /** The GPUs in a list such as {@code gpu:a100:4(S:0-1),mps:400}. */
     static int gpusIn(String gres) {
-        int gpus = 0;
+        int sevenths = 0;
         for (Matcher gpu = GPUS.matcher(gres); gpu.find(); ) {
-            gpus += gpu.group(1) == null ? 1 : Integer.parseInt(gpu.group(1));
+            Matcher slice = SLICE.matcher(requireNonNullElse(gpu.group(1), ""));
+            sevenths += (gpu.group(2) == null ? 1 : Integer.parseInt(gpu.group(2)))
+                    * (slice.find() ? Integer.parseInt(slice.group(1)) : SEVENTHS);
         }
-        return gpus;
+        return (sevenths + SEVENTHS - 1) / SEVENTHS;
     }
 
     boolean isOut() {

@@ -1,18 +1,28 @@
 package io.slurmcoroner.input.snapshot.read;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.input.snapshot.JobOwner;
+import io.slurmcoroner.input.snapshot.JobRow;
 import io.slurmcoroner.input.snapshot.NodeSnapshot;
 import io.slurmcoroner.input.snapshot.PollJson;
 import io.slurmcoroner.input.snapshot.Reservation;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import io.slurmcoroner.input.snapshot.UserName;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a snapshot in one file of saved or pasted output, among prose and quoting. It says only what the output
@@ -28,7 +38,12 @@ public final class SavedOutput {
         NO_STATE("has a reason and no State=, so its node was taken to be out"),
         TOO_MANY("goes over " + HostList.MAX_NAMES + " nodes, jobs or users, and was left out"),
         LATER_THAN_DATE("has a reason that is newer than the date above it; give the controller's --timezone"),
-        BAD_POLL("is ");
+        BAD_POLL("is "),
+        BAD_NODE_ROW("is a row about nodes that cannot be read or does not show whether they are out, so it and any"
+                + " like it were left out; give the output of `scontrol show nodes`"),
+        BAD_JOB_ROW("is a row about a job that is cut off, or whose name or comment imitates other fields, so it may be"
+                + " missing or wrong; run sacct -P -o JobID,State,ExitCode,Start,End,NodeList"),
+        NO_JOB_ID("is the header of a table that does not say whose rows it has; add JobID to the columns");
 
         private final String text;
 
@@ -36,6 +51,8 @@ public final class SavedOutput {
             this.text = text;
         }
     }
+
+    private static final Pattern CLUSTER_LINE = Pattern.compile("CLUSTER: ([\\w.-]{1,64})");
 
     private final String cluster;
     private final ZoneId zone;
@@ -45,6 +62,16 @@ public final class SavedOutput {
     private final ScontrolRecords scontrol = new ScontrolRecords(this::record);
     private final OwnerLine owners = new OwnerLine();
     private final SinfoTable sinfo;
+    private final JobTable jobTable;
+    private final ScontrolJob jobRecord;
+    private final MailSubject mail;
+
+    /** What stands under the names that {@code sinfo -M} prints. It keeps them only if there are several. */
+    private final List<Snapshot> ofNamedClusters = new ArrayList<>();
+
+    private @Nullable String namedCluster;
+    private boolean severalClusters;
+    private boolean ofJob;
     private SnapshotBuilder snapshot;
     private boolean dateEndsWithTable;
     private boolean unwrapped;
@@ -55,22 +82,52 @@ public final class SavedOutput {
      * @param zone the controller's, for times that state none
      * @param warnings hears each kind of doubt once, as "line N ..."
      */
-    public SavedOutput(String cluster, ZoneId zone, Consumer<Snapshot> snapshots, Consumer<String> warnings) {
+    public SavedOutput(
+            String cluster,
+            ZoneId zone,
+            Consumer<Snapshot> snapshots,
+            Consumer<JobRow> jobs,
+            Consumer<String> warnings) {
         this.cluster = cluster;
         this.zone = zone;
         this.snapshots = snapshots;
         this.warnings = warnings;
-        sinfo = new SinfoTable(zone, node -> add(node, number), line -> warn(Doubt.CUT_OFF, line, ""));
+        sinfo = new SinfoTable(
+                zone,
+                node -> add(node, number),
+                line -> warn(Doubt.CUT_OFF, line, ""),
+                line -> warn(Doubt.BAD_NODE_ROW, line, ""));
+        Consumer<JobRow> rows = jobs.andThen(row -> understood = true);
+        LongConsumer unreadable = line -> warn(Doubt.BAD_JOB_ROW, line, "");
+        jobTable = new JobTable(zone, rows, unreadable, line -> warn(Doubt.NO_JOB_ID, line, ""));
+        jobRecord = new ScontrolJob(zone, rows, unreadable);
+        mail = new MailSubject(rows);
         snapshot = new SnapshotBuilder(cluster, Snapshot.UNDATED);
     }
 
-    /** Whether a file that begins so is to be read line by line, though it may be one JSON document. */
-    public static boolean isInJson(String start) {
-        return PollJson.begins(start) || PastedLine.hasOutputField(start);
+    /** Whether a file that begins so is to be read line by line, though it may look like an export. */
+    public static boolean isNoExport(String start) {
+        return PollJson.begins(start)
+                || PastedLine.hasOutputField(start)
+                || start.lines()
+                        .limit(3)
+                        .anyMatch(line -> line.contains("JobID") && JobColumns.ofHeader(line.strip()) != null);
+    }
+
+    /** Whether the last line was part of a job's row or record. */
+    public boolean wasOfJob() {
+        return ofJob;
+    }
+
+    /** A whole file for which {@link NodesJson#isSlurms} holds. */
+    public void json(InputStream text) throws IOException {
+        NodesJson.read(text, cluster, snapshots, line -> warn(Doubt.BAD_NODE_ROW, line, ""));
+        understood = true;
     }
 
     public void line(String saved, long lineNumber) {
         number = lineNumber;
+        ofJob = false;
         sinfo.confirm();
         if (PollJson.begins(saved)) {
             poll(saved);
@@ -79,6 +136,17 @@ public final class SavedOutput {
         PastedLine line = PastedLine.unquoted(saved);
         // Before anything is unwrapped, since a reason's later line may look like JSON or a log's line.
         if (line.text().isEmpty() || (!unwrapped && scontrol.continuesReason(line))) {
+            return;
+        }
+        // A row of sacct may begin with a time, as a log's line does, and a name in it may hold any quoting.
+        String text = line.text();
+        boolean bare = !text.startsWith("\"") && !text.startsWith("`") && !text.endsWith("`");
+        if (bare && jobTable.isInSacct() && jobTable.take(line, number)) {
+            ofJob = true;
+            return;
+        }
+        if (mail.take(text)) {
+            ofJob = true;
             return;
         }
         List<PastedLine> inner = PastedLine.in(line);
@@ -93,13 +161,28 @@ public final class SavedOutput {
 
     /** Passes on the last word, and returns whether the file held output of Slurm's at all. */
     public boolean finish() {
+        jobTable.finish();
+        jobRecord.finish();
         dateFromHere(Snapshot.UNDATED);
+        ofNamedClusters.forEach(each -> snapshots.accept(severalClusters ? each : each.savedIn(cluster)));
         return understood;
     }
 
     private void take(PastedLine line) {
         String text = line.text();
         if (scontrol.continuesReason(line)) {
+            return;
+        }
+        Matcher named = CLUSTER_LINE.matcher(text);
+        if (named.matches()) {
+            beginCluster(named.group(1));
+            return;
+        }
+        // The owners of jobs are read from the same lines below.
+        ofJob = jobRecord.take(text, number) || jobTable.take(line, number);
+        if (ofJob && jobTable.isInSacct()) {
+            scontrol.finish();
+            sinfo.finish();
             return;
         }
         Long date = SlurmTime.ofLine(text, zone);
@@ -126,7 +209,9 @@ public final class SavedOutput {
             sinfo.finish();
             return false;
         }
-        if (sinfo.take(text, number)) {
+        if (ofJob) {
+            sinfo.finish();
+        } else if (sinfo.take(text, number)) {
             snapshot.sawTable();
             return true;
         }
@@ -207,9 +292,19 @@ public final class SavedOutput {
     private void dateFromHere(long at) {
         scontrol.finish();
         sinfo.finish();
-        snapshot.finish(snapshots);
-        snapshot = new SnapshotBuilder(cluster, at);
+        snapshot.finish(namedCluster != null ? ofNamedClusters::add : snapshots);
+        snapshot = new SnapshotBuilder(requireNonNullElse(namedCluster, cluster), at);
         dateEndsWithTable = false;
+    }
+
+    private void beginCluster(String name) {
+        boolean datedByTable = dateEndsWithTable;
+        dateFromHere(snapshot.at());
+        severalClusters |= namedCluster != null && !namedCluster.equals(name);
+        namedCluster = name;
+        snapshot = new SnapshotBuilder(name, snapshot.at());
+        dateEndsWithTable = datedByTable;
+        jobTable.inCluster(name);
     }
 
     private void bounded(boolean added, long line) {

@@ -13,7 +13,7 @@ final class ScontrolRecords {
     private static final Pattern OTHER_RECORD = Pattern.compile("(?:JobId|PartitionName|StepId|SwitchName)=|--$");
     /** The command names the node when grep has dropped {@code NodeName}. */
     private static final Pattern COMMAND =
-            Pattern.compile("scontrol(?: -\\w{1,9})? show nodes?[ =]([\\w.-]{1,128}) {0,9}\\|");
+            Pattern.compile("scontrol(?: -\\w{1,9})? show nodes?[ =]([\\w.-]{1,128}) {0,9}(?:\\||$)");
 
     private final ObjLongConsumer<String> records;
     private final StringBuilder record = new StringBuilder();

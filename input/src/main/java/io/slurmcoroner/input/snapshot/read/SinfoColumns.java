@@ -2,26 +2,21 @@ package io.slurmcoroner.input.snapshot.read;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns of one of sinfo's tables. Only the reason can hold the separator, so the other cells are counted from
- * both ends of a row.
+ * The columns of one of sinfo's tables.
  *
- * @param piped whether {@code |} separates cells, and not spaces
  * @param reasonWidth where sinfo cuts a reason
  */
-record SinfoColumns(List<String> names, boolean piped, int reasonWidth) {
+record SinfoColumns(TableColumns table, int reasonWidth) {
     static final String REASON = "REASON";
     static final int DEFAULT_WIDTH = 20;
 
-    private static final Pattern WORD = Pattern.compile("\\S++");
-    private static final Pattern PIPED_CELL = Pattern.compile("(?:^|(?<=\\|))[^|]*+");
     private static final Pattern HEADER = Pattern.compile("[A-Z][A-Z_:/()|\\s]++");
 
     /** Null if the line is no header of a table that shows the state of nodes. */
@@ -32,7 +27,7 @@ record SinfoColumns(List<String> names, boolean piped, int reasonWidth) {
         boolean piped = line.contains("|");
         List<String> names = new ArrayList<>();
         int width = DEFAULT_WIDTH;
-        List<MatchResult> cells = cells(line, piped);
+        List<MatchResult> cells = TableColumns.cells(line, piped);
         for (int i = 0; i < cells.size(); i++) {
             String name = cells.get(i).group().strip();
             names.add(
@@ -46,36 +41,18 @@ record SinfoColumns(List<String> names, boolean piped, int reasonWidth) {
             }
         }
         boolean ofNodes = names.contains("NODELIST") && !names.contains("JOBID");
+        // Only a time can hold spaces beside the reason, and sinfo -R keeps all its columns to the left.
+        List<Integer> starts = piped || !names.contains("TIMESTAMP")
+                ? List.of()
+                : cells.stream().map(MatchResult::start).toList();
         return ofNodes && (names.contains("STATE") || names.contains(REASON))
-                ? new SinfoColumns(List.copyOf(names), piped, width)
+                ? new SinfoColumns(new TableColumns(List.copyOf(names), piped, Set.of(REASON), starts), width)
                 : null;
-    }
-
-    /** The cells by column, or null if their number does not fit. */
-    @Nullable
-    Map<String, String> cellsOf(String row) {
-        List<MatchResult> cells = cells(row, piped);
-        int reason = names.indexOf(REASON);
-        int extra = cells.size() - names.size();
-        if (extra < 0 || (extra > 0 && reason < 0)) {
-            return null;
-        }
-        Map<String, String> values = new HashMap<>();
-        for (int i = 0; i < names.size(); i++) {
-            int start = cells.get(i > reason ? i + extra : i).start();
-            int end = cells.get(i >= reason ? i + extra : i).end();
-            values.putIfAbsent(names.get(i), row.substring(start, end).strip());
-        }
-        return values;
     }
 
     /** A cut that falls after a space leaves one character fewer. */
     boolean mayHaveCut(String reason) {
         int length = reason.getBytes(StandardCharsets.UTF_8).length;
         return length == reasonWidth || length == reasonWidth - 1 || reason.endsWith("\uFFFD");
-    }
-
-    private static List<MatchResult> cells(String line, boolean piped) {
-        return (piped ? PIPED_CELL : WORD).matcher(line).results().toList();
     }
 }

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads one row of sinfo, under its header or without one. */
 final class SinfoRow {
     private static final Set<String> NOTHING = Set.of("none", "Unknown", "(null)", "N/A", "");
-    private static final Pattern TIME = Pattern.compile("Unknown|\\d{4}-\\d\\d-\\d\\dT[\\d:]{0,8}|\\d{9,11}");
+    private static final Pattern TIME = Pattern.compile(
+            "Unknown|\\d{4}-\\d\\d-\\d\\dT[\\d:]{0,8}|\\d{9,11}|\\d\\d:\\d\\d:\\d\\d|" + TableColumns.SPACED_TIME);
     private static final Pattern DIGIT = Pattern.compile("\\d");
 
     /** A row of {@code sinfo -R} or {@code -Rl} in its columns, or with its spaces collapsed and a telling user. */
@@ -51,16 +52,15 @@ final class SinfoRow {
 
     /** Null if it is no row of this table, or shows nothing for sure. */
     static @Nullable NodeSnapshot read(String row, SinfoColumns columns, ZoneId zone) {
-        Map<String, String> cells = columns.cellsOf(row);
+        Map<String, String> cells = cellsOf(row, columns.table());
         if (cells == null) {
             return null;
         }
         String nodes = cells.getOrDefault("NODELIST", "");
         String time = cells.get("TIMESTAMP");
         String count = cells.get("NODES");
-        if (!HostList.isValid(nodes)
-                || (time != null && !TIME.matcher(time).matches())
-                || (count != null && !count.equals(Long.toString(HostList.size(nodes))))) {
+        if (!HostList.isValid(nodes) || (count != null && !count.equals(Long.toString(HostList.size(nodes))))) {
+
             return null;
         }
         String text = shown(cells.get(SinfoColumns.REASON));
@@ -71,11 +71,13 @@ final class SinfoRow {
                 time == null ? null : SlurmTime.ofField(time, zone),
                 text != null && columns.mayHaveCut(text));
         // sinfo -R lists only nodes that are out, with a reason or not.
-        NodeFlags flags =
-                text == null && columns.equals(LISTS.get(0)) ? NodeFlags.guessedFrom("") : flags(cells, text, nodes);
+        NodeFlags flags = text == null
+                        && columns.table().names().equals(LISTS.get(0).table().names())
+                ? NodeFlags.guessedFrom("")
+                : flags(cells, text, nodes);
         String gres = cells.get("GRES");
         // sinfo cuts a long list of resources, and says nothing of it.
-        int gpus = gres == null || !(columns.piped() || gres.length() < SinfoColumns.DEFAULT_WIDTH)
+        int gpus = gres == null || !(columns.table().piped() || gres.length() < SinfoColumns.DEFAULT_WIDTH)
                 ? 0
                 : NodeFlags.gpusIn(gres);
         return flags == null ? null : flags.snapshot(nodes, reason, gpus == 0 ? null : gpus);
@@ -89,8 +91,40 @@ final class SinfoRow {
             return reason == null || !row ? null : NodeFlags.guessedFrom(reason);
         }
         NodeFlags flags = NodeFlags.of(state);
-        // "reboot" takes the place of "drain", so it does not show that the node is in service.
-        return flags != null && flags.rebooting() && !flags.isOut() && state.contains("boot") ? null : flags;
+        if (flags == null || flags.isOut() || !state.contains("boot")) {
+            return flags;
+        }
+        // "boot" takes the place of "drain". sinfo -R lists only nodes that are out, and any other table leaves it
+        // open.
+        boolean listed = cells.keySet().equals(Set.copyOf(LISTS.get(1).table().names()));
+        return listed ? NodeFlags.of("DRAIN+" + state) : null;
+    }
+
+    /** SLURM_TIME_FORMAT may be any pattern, and then only its place shows where a time begins. */
+    private static @Nullable Map<String, String> cellsOf(String row, TableColumns table) {
+        Map<String, String> counted = table.counted(row);
+        if (counted != null
+                && TIME.matcher(counted.getOrDefault("TIMESTAMP", "Unknown")).matches()) {
+            return counted;
+        }
+        Map<String, String> placed = table.piped() ? counted : table.placed(row);
+        return placed != null
+                        && DIGIT.matcher(placed.getOrDefault("TIMESTAMP", "")).find()
+                        && !placed.getOrDefault("USER", "").contains(" ")
+                ? placed
+                : null;
+    }
+
+    /** Of a line under a header that cannot be read: whether it has the look of a row, and not of prose. */
+    static boolean looksLikeOne(String line, SinfoColumns columns) {
+        Map<String, String> cells = columns.table().counted(line);
+        String nodes = cells == null ? "" : cells.getOrDefault("NODELIST", "");
+        boolean spaced = line.contains("  ") || columns.table().piped();
+        boolean stated = cells != null && NodeFlags.of(cells.getOrDefault("STATE", "")) != null;
+        return !nodes.isEmpty()
+                && Character.isLetter(nodes.charAt(0))
+                && !"0".equals(cells == null ? null : cells.get("NODES"))
+                && (stated || (spaced && DIGIT.matcher(nodes).find()));
     }
 
     private static @Nullable String shown(@Nullable String cell) {

@@ -16,14 +16,16 @@ final class SinfoTable {
     private final ZoneId zone;
     private final Consumer<NodeSnapshot> nodes;
     private final LongConsumer cutOff;
+    private final LongConsumer unreadable;
     private @Nullable SinfoColumns columns;
     private int gap;
     private @Nullable String wrapped;
     private long wrappedLine;
     private @Nullable NodeSnapshot unconfirmed;
 
-    /** {@code cutOff} hears the number of each line that begins as a row and cannot be read. */
-    SinfoTable(ZoneId zone, Consumer<NodeSnapshot> nodes, LongConsumer cutOff) {
+    /** Each listener hears the numbers of lines: of rows that break off, and of others that cannot be read. */
+    SinfoTable(ZoneId zone, Consumer<NodeSnapshot> nodes, LongConsumer cutOff, LongConsumer unreadable) {
+        this.unreadable = unreadable;
         this.zone = zone;
         this.nodes = nodes;
         this.cutOff = cutOff;
@@ -47,6 +49,10 @@ final class SinfoTable {
         if (SinfoRow.LIST_ROW.matcher(line).lookingAt()) {
             wrapped = line;
             wrappedLine = number;
+            return true;
+        }
+        if (columns != null && !line.contains("$ ") && SinfoRow.looksLikeOne(line, columns)) {
+            unreadable.accept(number);
             return true;
         }
         if (++gap >= MAX_GAP || line.contains("$ ") || line.contains("# ")) {

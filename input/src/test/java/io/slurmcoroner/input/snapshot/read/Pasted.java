@@ -1,6 +1,7 @@
 package io.slurmcoroner.input.snapshot.read;
 
 import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.snapshot.JobRow;
 import io.slurmcoroner.input.snapshot.NodeSnapshot;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import java.time.ZoneId;
@@ -11,7 +12,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 
 /** What some text gives when it is read in Berlin. */
-record Pasted(List<Snapshot> snapshots, List<String> warnings) {
+record Pasted(List<Snapshot> snapshots, List<JobRow> jobs, List<String> warnings) {
     static final ZoneId BERLIN = ZoneId.of("Europe/Berlin");
 
     static final String NODES = """
@@ -48,8 +49,9 @@ record Pasted(List<Snapshot> snapshots, List<String> warnings) {
             """;
 
     static Pasted of(String text) {
-        Pasted pasted = new Pasted(new ArrayList<>(), new ArrayList<>());
-        SavedOutput output = new SavedOutput("hpc", BERLIN, pasted.snapshots()::add, pasted.warnings()::add);
+        Pasted pasted = new Pasted(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        SavedOutput output =
+                new SavedOutput("hpc", BERLIN, pasted.snapshots()::add, pasted.jobs()::add, pasted.warnings()::add);
         long number = 0;
         for (String line : text.lines().toList()) {
             output.line(line, ++number);
