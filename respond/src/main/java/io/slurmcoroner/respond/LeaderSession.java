@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.slurmcoroner.connectors.kafka.TopicReader;
 import io.slurmcoroner.respond.decide.Decisions;
 import io.slurmcoroner.respond.decide.DueCommand;
+import io.slurmcoroner.respond.decide.Feed;
 import io.slurmcoroner.respond.decide.FiredPage;
 import io.slurmcoroner.respond.decide.IncidentFilter;
 import io.slurmcoroner.respond.decide.Receipt;
@@ -68,6 +69,7 @@ final class LeaderSession implements AutoCloseable {
     LeaderSession(
             ResponderTopics topics,
             ResponsePolicy policy,
+            Feed feed,
             Outputs outputs,
             Clock clock,
             ResponderMeters meters,
@@ -92,7 +94,7 @@ final class LeaderSession implements AutoCloseable {
                     skippedUpTo.put(skipped.partition(), skipped.offset());
                 }
             }
-            decisions = new Decisions(policy, stored);
+            decisions = new Decisions(policy, stored, feed);
             outputThreads = outputs.start(topics.name(), clock, meters.registry(), receipts::add);
         } catch (RuntimeException e) {
             closers.forEach(Runnable::run);

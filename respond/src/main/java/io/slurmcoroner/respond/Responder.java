@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicSetup;
 import io.slurmcoroner.input.Failure;
+import io.slurmcoroner.respond.decide.Feed;
 import io.slurmcoroner.respond.decide.ResponsePolicy;
 import io.slurmcoroner.respond.state.AuditRecord;
 import io.slurmcoroner.respond.store.LeaderElection;
@@ -30,6 +31,7 @@ public final class Responder {
 
     private final ResponderTopics topics;
     private final ResponsePolicy policy;
+    private final Feed feed;
     private final Outputs outputs;
     private final Clock clock;
     private final ResponderMeters meters;
@@ -40,12 +42,14 @@ public final class Responder {
     public Responder(
             ResponderTopics topics,
             ResponsePolicy policy,
+            Feed feed,
             Outputs outputs,
             Clock clock,
             MeterRegistry registry,
             Consumer<AuditRecord> audits) {
         this.topics = topics;
         this.policy = policy;
+        this.feed = feed;
         this.outputs = outputs;
         this.clock = clock;
         this.meters = new ResponderMeters(registry, policy.actions());
@@ -87,7 +91,7 @@ public final class Responder {
     }
 
     private void lead(LeaderElection election, OptionalInt grant, BooleanSupplier stop) {
-        try (LeaderSession session = new LeaderSession(topics, policy, outputs, clock, meters, audits)) {
+        try (LeaderSession session = new LeaderSession(topics, policy, feed, outputs, clock, meters, audits)) {
             LOG.info("In charge");
             do {
                 session.tick();

@@ -9,6 +9,7 @@ import static io.slurmcoroner.connectors.support.HandBuilt.planned;
 import static io.slurmcoroner.connectors.support.HandBuilt.resolved;
 import static io.slurmcoroner.connectors.support.HandBuilt.storm;
 import static io.slurmcoroner.connectors.support.HandBuilt.superseded;
+import static io.slurmcoroner.connectors.support.HandBuilt.unconfirmed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slurmcoroner.connectors.support.HandBuilt;
@@ -17,10 +18,10 @@ import io.slurmcoroner.respond.state.Attempt.Outcome;
 import io.slurmcoroner.respond.state.AuditRecord;
 import io.slurmcoroner.respond.state.Guard;
 import io.slurmcoroner.schemas.Confidence;
-import io.slurmcoroner.schemas.HeldBy;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Planned;
+import io.slurmcoroner.schemas.ResumeCode;
 import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.Status;
 import java.time.Duration;
@@ -125,17 +126,34 @@ class GuardsTest {
     }
 
     @Test
-    void aNodeThatAnAdministratorHoldsIsNotResumed() {
-        responder.publish(hang.setOutage(
-                HandBuilt.outage("cn01", START).setHeldByAdmin(true).build()));
-        assertRefused(Guard.HELD_BY_ADMIN);
+    void whatSlurmHasNotConfirmedIsRefusedUntilItHas() {
+        responder.publish(unconfirmed(hang));
+        assertRefused(Guard.UNCONFIRMED);
+        assertThat(responder.publish(hang).after(1).ran).containsExactly("a");
     }
 
     @ParameterizedTest
-    @CsvSource({"unknown, NO_PROOF", "reboot, HELD_BY_ADMIN", "administrator, HELD_BY_ADMIN"})
-    void aResumeNeedsProofEvenIfItIsAdvised(String holder, Guard guard) {
-        responder.publish(hang.setHeldBy(holder == null ? null : HeldBy.valueOf(holder)));
+    @CsvSource({
+        "no_proof, NO_PROOF",
+        "reboot, HELD_BY_ADMIN",
+        "held, HELD_BY_ADMIN",
+        "fault, NOT_ALLOWED",
+        "planned, NOT_ALLOWED",
+        "completing, NOT_ALLOWED"
+    })
+    void aResumeThatIsNotAllowedIsRefusedAndPagesAtOnce(ResumeCode code, Guard guard) {
+        responder
+                .publish(hang.setResume(HandBuilt.against(code)).setActions(List.of()))
+                .after(31);
+        assertThat(responder.all("paged")).containsExactly("cn01");
         assertRefused(guard);
+    }
+
+    @Test
+    void theAuditSaysWhatStoodAgainstAResumeEvenIfOneIsAdvised() {
+        responder.publish(hang.setResume(HandBuilt.against(ResumeCode.fault)));
+        assertRefused(Guard.NOT_ALLOWED);
+        assertThat(responder.audits.get(0).detail()).endsWith("It is a case of fault.");
     }
 
     @Test
@@ -253,7 +271,7 @@ class GuardsTest {
 
     @Test
     void theLatchOutlastsItsStormAndARestartUntilAPersonLiftsIt() {
-        responder.publish(storm("s", START)).after(1).publish(resolved(storm("s", START)), hang);
+        responder.publish(storm("s", START)).after(31).publish(resolved(storm("s", START)), hang);
         assertRefused(Guard.LATCH);
         responder.lift("s");
         assertThat(responder.restart().after(60).ran).containsExactly("a");
@@ -261,7 +279,7 @@ class GuardsTest {
 
     @Test
     void aLiftDoesNotCoverAStormThatCameAfterIt() {
-        responder.publish(storm("s", START), storm("t", START), hang).after(1).lift("s");
+        responder.publish(storm("s", START), storm("t", START), hang).after(31).lift("s");
         assertRefused(Guard.LATCH);
     }
 
@@ -272,9 +290,11 @@ class GuardsTest {
     }
 
     @Test
-    void aStormThatCameAndWentWhileNoResponderRanLatches() {
-        responder.publish(resolved(storm("s", START)), hang).restart();
-        assertRefused(Guard.LATCH);
+    void aStormStopsCommandsAtOnceAndLatchesNothingIfItEndsBeforeItPages() {
+        responder.publish(hang).after(20).publish(storm("s", START)).after(20);
+        assertThat(responder.refusals()).containsExactly(Guard.STORM);
+        assertThat(responder.publish(resolved(storm("s", START))).after(60).ran).containsExactly("a");
+        assertThat(responder.all("latched")).isEmpty();
     }
 
     @Test

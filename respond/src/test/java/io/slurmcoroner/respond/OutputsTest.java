@@ -10,6 +10,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.slurmcoroner.connectors.support.HandBuilt;
 import io.slurmcoroner.connectors.support.WebhookReceiver;
 import io.slurmcoroner.respond.decide.FiredPage;
 import io.slurmcoroner.respond.decide.Receipt;
@@ -32,6 +33,7 @@ import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.OutageState;
 import io.slurmcoroner.schemas.ReasonClass;
+import io.slurmcoroner.schemas.ResumeCode;
 import io.slurmcoroner.schemas.TimelineEntry;
 import java.io.IOException;
 import java.net.URI;
@@ -151,6 +153,12 @@ class OutputsTest {
     }
 
     @Test
+    void aPageSaysWhatStandsAgainstAResumeAndWhatSlurmHasNotConfirmed() {
+        hang.setResume(HandBuilt.against(ResumeCode.fault)).setConfirmedBySlurm(false);
+        assertThat(description()).contains("Do not resume: It is a case of fault.", "Slurm has not confirmed this");
+    }
+
+    @Test
     void aCauseThatALineStatesOutranksAGuess() {
         hang.setHints(List.of(new Hint(Cause.gpu, "An Xid was logged.", null)))
                 .setExplanations(List.of(new Explanation(
@@ -205,8 +213,18 @@ class OutputsTest {
     }
 
     @Test
+    void aMessageThatIsTooLargeStillPagesInItsBareForm() {
+        receiver.answers.add(413);
+        webhook(Webhook.BodyFormat.JSON, PATIENT).deliver(pages());
+        assertThat(receiver.posts)
+                .extracting(post -> post.get("page").asText() + " " + post.get("incident"))
+                .containsExactly("page/lab/node/cn01 null");
+        assertThat(receipts).extracting(Receipt::problem).containsExactly((String) null);
+    }
+
+    @Test
     void aMessageThatIsTurnedDownIsNotSentAgain() throws Exception {
-        receiver.answers.add(400);
+        receiver.answers.addAll(List.of(400, 400));
         Webhook webhook = webhook(Webhook.BodyFormat.JSON, PATIENT);
         webhook.deliver(pages());
         webhook.deliver(pages());

@@ -193,21 +193,16 @@ class PagingTest {
     }
 
     @Test
-    void aFirstPollThatOnlyConfirmsABackfillPagesNobodyNotEvenAfterARestart() {
-        responder.restartWith(new TestPolicy().commands("any").armed());
+    void aBackfillThatTheSecondReleaseKeptQuietStaysQuietUntilItFailsAnew() {
+        responder.restartWith(new TestPolicy().commands("any").armed()).having(new Backfilled("a", at(-180)));
         Incident.Builder old = fault("a", "cn01", at(-180));
-        responder.publish(old.setHistorical(true)).until(1);
-        responder
-                .publish(old.setHistorical(false).setLastEvidenceAt(at(1)))
-                .until(20)
-                .restart()
-                .until(40);
+        responder.publish(old.setLastEvidenceAt(START)).until(20).restart().until(40);
         assertThat(responder.all("paged")).isEmpty();
         assertThat(responder.ran).isEmpty();
 
         responder.publish(old.setCurrent(
                 new Current(OutageState.drain, "Epilog error", null, at(40), at(40), ReasonClass.epilog)));
-        assertThat(responder.until(41).all("paged")).containsExactly("cn01");
+        assertThat(responder.until(51).all("paged")).containsExactly("cn01");
         assertThat(responder.stored()).noneMatch(Backfilled.class::isInstance);
     }
 

@@ -8,11 +8,13 @@ import static io.slurmcoroner.connectors.support.HandBuilt.hang;
 import static io.slurmcoroner.connectors.support.HandBuilt.noted;
 import static io.slurmcoroner.connectors.support.HandBuilt.planned;
 import static io.slurmcoroner.connectors.support.HandBuilt.storm;
+import static io.slurmcoroner.connectors.support.HandBuilt.unconfirmed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slurmcoroner.connectors.support.HandBuilt;
-import io.slurmcoroner.engine.rules.diagnosis.Advice;
+import io.slurmcoroner.engine.publish.Conclusions;
 import io.slurmcoroner.respond.decide.QuietReason;
+import io.slurmcoroner.respond.replay.PastEvidence;
 import io.slurmcoroner.respond.replay.ResponseReplay;
 import io.slurmcoroner.respond.state.AuditRecord;
 import io.slurmcoroner.schemas.Incident;
@@ -32,10 +34,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ReplayTest {
     private static ResponseReplay replay(TestPolicy policy, Instant horizon, Incident.Builder... latest) {
         return ResponseReplay.of(
-                Stream.of(latest).map(Incident.Builder::build).toList(),
+                PastEvidence.ofTopic(
+                        Stream.of(latest).map(Incident.Builder::build).toList(), horizon),
                 policy.build(),
                 cluster -> 3,
-                horizon,
+                Conclusions::ofPastRevision,
                 time -> true);
     }
 
@@ -133,19 +136,21 @@ class ReplayTest {
                                 .setFaultAt(at(middle));
                     }
                     case 3 -> first = then = hang(first.getId(), "cn0" + node, at(from));
+                    case 4 -> first = then = unconfirmed(first);
                     default -> {}
                 }
                 latest.add(back(then, at(to)));
                 Map.of(from, first, middle, then, to, back(then, at(to)))
                         .forEach((minute, revision) -> published
                                 .computeIfAbsent(minute, unused -> new ArrayList<>())
-                                .add(revision.setActions(Advice.on(revision.build()))));
+                                .add(Incident.newBuilder(Conclusions.ofPastRevision(revision.build()))));
                 from = to + 1 + chance.nextInt(chance.nextBoolean() ? 15 : 90);
             }
         }
         TestPolicy policy =
                 seed % 2 == 0 ? new TestPolicy().commands("resume").armed() : new TestPolicy().commands("resume");
         SimulatedResponder live = new SimulatedResponder(policy);
+        live.polling = true;
         published.forEach(
                 (minute, revisions) -> live.until(minute).publish(revisions.toArray(Incident.Builder[]::new)));
         live.until(450);

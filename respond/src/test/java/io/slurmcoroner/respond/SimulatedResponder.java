@@ -6,6 +6,7 @@ import static io.slurmcoroner.connectors.support.HandBuilt.storm;
 
 import io.slurmcoroner.respond.decide.Decisions;
 import io.slurmcoroner.respond.decide.DueCommand;
+import io.slurmcoroner.respond.decide.Feed;
 import io.slurmcoroner.respond.decide.FiredPage;
 import io.slurmcoroner.respond.decide.Receipt;
 import io.slurmcoroner.respond.decide.ResponsePolicy;
@@ -17,6 +18,7 @@ import io.slurmcoroner.respond.state.StateEntry;
 import io.slurmcoroner.schemas.Incident;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -32,6 +34,26 @@ final class SimulatedResponder {
     final List<AuditRecord> audits = new ArrayList<>();
     final List<String> ran = new ArrayList<>();
     Instant now = START;
+    /** When the last poll came; null in a cluster that is not polled. */
+    Instant polledAt;
+
+    /** Whether a poll comes every minute. */
+    boolean polling;
+
+    boolean behind;
+
+    private final Feed feed = new Feed() {
+        @Override
+        public Optional<Instant> lastSnapshot(String cluster, Instant at) {
+            return Optional.ofNullable(polledAt);
+        }
+
+        @Override
+        public boolean isBehind() {
+            return behind;
+        }
+    };
+
     /** How each command ends; null for one that never does. */
     Outcome outcome = Outcome.DONE;
 
@@ -60,6 +82,9 @@ final class SimulatedResponder {
 
     SimulatedResponder after(int seconds) {
         for (int second = 0; second < seconds; second++) {
+            if (polling) {
+                polledAt = now.truncatedTo(ChronoUnit.MINUTES);
+            }
             Optional<DueCommand> run = decisions.decide(now);
             store();
             run.ifPresent(this::run);
@@ -95,13 +120,18 @@ final class SimulatedResponder {
     }
 
     SimulatedResponder restart() {
-        decisions = new Decisions(policy, stored.values());
+        decisions = new Decisions(policy, stored.values(), feed);
         compacted.values().forEach(incident -> decisions.accept(incident, now));
         return this;
     }
 
     SimulatedResponder restartWith(TestPolicy next) {
         policy = next.build();
+        return restart();
+    }
+
+    SimulatedResponder having(StateEntry entry) {
+        stored.put(entry.key(), entry);
         return restart();
     }
 

@@ -44,9 +44,40 @@ class WaitTest {
     }
 
     @Test
-    void aRecordOfTheFirstReleaseWaitsFromItsStart() {
-        responder.until(4).publish(down.setFaultAt(null).setCurrent(null));
-        assertThat(responder.until(20).events()).containsExactly("10 paged");
+    void aClockThatIsBehindShortensNeitherTheWaitNorTheCalm() {
+        Incident.Builder early = fault("a", "cn01", at(-480));
+        assertThat(responder
+                        .publish(early)
+                        .until(15)
+                        .publish(back(early, at(-465)))
+                        .until(60)
+                        .events())
+                .containsExactly("10 paged", "25 cleared");
+    }
+
+    @Test
+    void aFaultThatIsStillOpenAfterItsShipperWasAwayFor27HoursPagesWithNoFurtherWait() {
+        assertThat(responder.publish(fault("a", "cn01", at(-27 * 60))).until(20).events())
+                .containsExactly("0 paged");
+    }
+
+    @Test
+    void aLateFaultWaitsWhileItsBacklogIsStillArriving() {
+        Incident.Builder mended = hang("m", "cn02", at(-600));
+        responder.publish(mended, hang("h", "cn01", at(-590)));
+        for (int step = 0; step < 12; step++) {
+            responder.after(20).publish(back(fault("f" + step, "gpu" + step, at(-500)), at(-499)));
+        }
+        assertThat(responder.publish(back(mended, at(-400))).until(30).events()).containsExactly("4 paged");
+        assertThat(responder.all("paged")).containsExactly("cn01");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"7, 7", "60, 15"})
+    void aLateFaultWaitsForAServiceThatIsBehindButNotForEver(int caughtUp, int paged) {
+        responder.behind = true;
+        responder.publish(hang("late", "cn02", at(-60)), hang).until(caughtUp).behind = false;
+        assertThat(responder.until(90).events()).containsExactly("0 paged", paged + " paged");
     }
 
     @Test

@@ -9,24 +9,33 @@ import io.slurmcoroner.cli.options.SettingsOptions;
 import io.slurmcoroner.cli.options.Shutdown;
 import io.slurmcoroner.cli.options.TimeOption;
 import io.slurmcoroner.cli.options.TimeoutOptions;
+import io.slurmcoroner.cli.records.TopicRecords;
 import io.slurmcoroner.cli.settings.KafkaSettings;
 import io.slurmcoroner.cli.settings.RespondSettings;
 import io.slurmcoroner.cli.settings.RuleSettings;
 import io.slurmcoroner.cli.settings.Settings;
+import io.slurmcoroner.cli.settings.ViewSettings;
+import io.slurmcoroner.connectors.follow.FeedWatch;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicReader;
 import io.slurmcoroner.connectors.monitor.Monitor;
 import io.slurmcoroner.connectors.monitor.WatchedLoop;
 import io.slurmcoroner.connectors.notes.NoteTopic;
+import io.slurmcoroner.engine.publish.Conclusions;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.input.notes.OperatorNote;
+import io.slurmcoroner.input.summary.LoggedPeriod;
 import io.slurmcoroner.respond.Outputs;
 import io.slurmcoroner.respond.Responder;
+import io.slurmcoroner.respond.WatchedFeed;
+import io.slurmcoroner.respond.decide.Feed;
 import io.slurmcoroner.respond.decide.IncidentFilter;
 import io.slurmcoroner.respond.decide.ResponsePolicy;
+import io.slurmcoroner.respond.replay.PastEvidence;
 import io.slurmcoroner.respond.replay.ResponseReplay;
 import io.slurmcoroner.respond.state.AuditRecord;
+import io.slurmcoroner.respond.state.Guard;
 import io.slurmcoroner.respond.state.Latch;
 import io.slurmcoroner.respond.store.ResponderTopics;
 import io.slurmcoroner.schemas.Codec;
@@ -42,7 +51,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -141,7 +152,8 @@ public final class RespondCommand implements Callable<Integer> {
             shared.override("respond.cluster", shared.settings().get(RuleSettings.CLUSTER));
         }
         Settings settings = shared.settings();
-        ReportedPeriod period = ReportedPeriod.of(since, until, settings.get(RuleSettings.TIMEZONE), Instant.now());
+        ReportedPeriod period =
+                ReportedPeriod.of(since, until, ViewSettings.times(settings).zone(), Instant.now());
         if (replay) {
             replay(settings, period);
         } else if (audit) {
@@ -169,9 +181,12 @@ public final class RespondCommand implements Callable<Integer> {
         if (!topics.kafka().await(stop)) {
             return;
         }
-        try (Monitor monitor = listen.open(settings, spec.commandLine().getErr())) {
+        PrintWriter err = spec.commandLine().getErr();
+        try (Monitor monitor = listen.open(settings, err);
+                FeedWatch watch = TopicRecords.of(settings, err).watch().start()) {
+            Feed feed = new WatchedFeed(watch::state, Instant.now());
             Responder responder =
-                    new Responder(topics, policy, outputs, Clock.systemUTC(), monitor.meters(), this::print);
+                    new Responder(topics, policy, feed, outputs, Clock.systemUTC(), monitor.meters(), this::print);
             WatchedLoop.run(monitor, topics.kafka(), () -> behind(responder), stop, responder::run);
         }
     }
@@ -183,18 +198,16 @@ public final class RespondCommand implements Callable<Integer> {
     }
 
     private void replay(Settings settings, ReportedPeriod period) {
-        List<Incident> incidents = paths.isEmpty()
-                ? published(KafkaSettings.kafka(settings))
-                : FileAnalysis.ofIncidents(paths, shared, spec.commandLine().getErr())
-                        .findings()
-                        .incidents();
+        PastEvidence past = paths.isEmpty()
+                ? PastEvidence.ofTopic(published(KafkaSettings.kafka(settings)), Instant.now())
+                : inFiles();
         Function<String, Rules> rules = RuleSettings.rules(settings);
         ResponsePolicy policy = RespondSettings.policy(settings);
         ResponseReplay replayed = ResponseReplay.of(
-                incidents,
+                past,
                 policy,
                 cluster -> rules.apply(cluster).storms().nodes(),
-                paths.isEmpty() ? Instant.now() : Instant.MIN,
+                Conclusions::ofPastRevision,
                 period::holds);
         AuditText.print(replayed, spec.commandLine().getOut());
         spec.commandLine().getOut().flush();
@@ -202,13 +215,26 @@ public final class RespondCommand implements Callable<Integer> {
             warn(replayed.untimed() + " incidents are left out, as their logs have no times");
         }
         policy.filter()
-                .doubt(incidents.stream().map(Incident::getCluster).collect(Collectors.toSet()))
+                .doubt(past.latest().stream().map(Incident::getCluster).collect(Collectors.toSet()))
                 .ifPresent(this::warn);
         RespondSettings.missingPrograms(settings).forEach(refusal -> warn(String.valueOf(refusal.getMessage())));
-        if (policy.actions().isEmpty()) {
+        if (replayed.audits().stream().anyMatch(each -> each.guard() == Guard.UNCONFIRMED)) {
+            warn(
+                    "commands run only for what Slurm has confirmed; those refused as unconfirmed had passed every other guard but the caps");
+        } else if (policy.actions().isEmpty()) {
             warn(
                     "no command is set, so there are no actions, and a latch would stop nothing; set respond.command.resume to count them");
         }
+    }
+
+    private PastEvidence inFiles() {
+        FileAnalysis.Result files =
+                FileAnalysis.ofIncidents(paths, shared, spec.commandLine().getErr());
+        LoggedPeriod states = files.input().states();
+        TreeSet<Instant> times = Stream.concat(states.first().stream(), states.last().stream())
+                .collect(Collectors.toCollection(TreeSet::new));
+        return PastEvidence.ofFiles(
+                files.findings().incidents(), Map.of(shared.settings().get(RuleSettings.CLUSTER), times));
     }
 
     private List<Incident> published(Kafka kafka) {

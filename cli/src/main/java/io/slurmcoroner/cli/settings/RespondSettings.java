@@ -50,7 +50,7 @@ public final class RespondSettings {
     private static final Setting<List<URI>> ALERTMANAGER =
             Setting.of("respond.alertmanager", Setting.listOf(RespondSettings::address), "");
     private static final Setting<Duration> RESEND = time("respond.alertmanager.resend", "1m");
-    private static final Setting<Duration> EXPIRY = time("respond.alertmanager.expiry", "1h");
+    private static final Setting<Duration> EXPIRY = time("respond.alertmanager.expiry", "24h");
     private static final Setting<URI> WEBHOOK = Setting.of("respond.webhook", RespondSettings::address, null);
     private static final Setting<Webhook.BodyFormat> WEBHOOK_FORMAT =
             Setting.of("respond.webhook.format", Setting.oneOf(Webhook.BodyFormat.class), "json");
@@ -201,9 +201,9 @@ public final class RespondSettings {
         return new CommandLimits.Cap(Setting.between(0, 100_000).apply(parts[0]), Setting.positiveDuration(parts[1]));
     }
 
-    /** People paste it from a browser, with the place that it was at. */
+    /** People paste it from a browser, with the place that it was at, or as serve prints it. A page never holds the token. */
     private static URI liveView(String text) {
-        return Endpoint.url(text.replaceFirst("#.*", ""));
+        return Endpoint.url(text.replaceFirst("[?#].*", ""));
     }
 
     private static URI address(String text) {

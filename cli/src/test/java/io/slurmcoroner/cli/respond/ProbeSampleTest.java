@@ -29,11 +29,12 @@ class ProbeSampleTest {
     }
 
     @Test
-    void itsReplayIsOnePageAndOneResume(@TempDir Path folder) throws IOException {
+    void itsReplayRefusesTheResumeAndPages(@TempDir Path folder) throws IOException {
         Path settings = Files.writeString(folder.resolve("coroner.conf"), "respond.command.resume = /not/installed");
         assertThat(Coroner.run("respond", "--replay", "--config", settings, LOGS)
                         .out()
                         .lines())
-                .endsWith("incidents: 1", "pages: 1 (node 1)", "actions: 1 (resume 1)", "refusals: 0", "latches: 0");
+                .endsWith(
+                        "incidents: 1", "pages: 1 (node 1)", "actions: 0", "refusals: 1 (not_allowed 1)", "latches: 0");
     }
 }

@@ -23,6 +23,7 @@ import io.slurmcoroner.respond.store.ResponderTopics;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Status;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -130,7 +131,7 @@ class RespondTest {
         Instant night = day.plus(Duration.ofHours(10));
         try (ResponderProcesses site = new ResponderProcesses(
                 folder, "respond.dry-run = false", "respond.command.resume = /bin/sh " + folder.resolve("command"))) {
-            site.publish(over(hang("a", "cn01", day), day.plusSeconds(600)));
+            site.publish(over(hang("a", "cn01", day), day.plusSeconds(700)));
             site.publish(over(hang("before", "cn01", day.minusSeconds(200_000)), day.minusSeconds(190_000)));
             site.publish(hang("wrong", "cn07", day).setStatus(Status.withdrawn));
             for (int number = 1; number <= 9; number++) {
@@ -155,7 +156,11 @@ class RespondTest {
     }
 
     private static Incident.Builder over(Incident.Builder incident, Instant end) {
-        return resolved(incident).setHistorical(true).setEndedAt(end).setLastEvidenceAt(end);
+        return resolved(incident)
+                .setHistorical(true)
+                .setEndedAt(end)
+                .setOverAt(end)
+                .setLastEvidenceAt(end);
     }
 
     @Test
@@ -210,6 +215,13 @@ class RespondTest {
         assertThat(Coroner.run("respond", "--replay", "--config", settings, Coroner.ROOT.resolve("samples/probe"))
                         .err())
                 .contains("names hcp, but the incidents so far are of default", "/not/installed is not there");
+    }
+
+    @Test
+    void aLinkNeverHoldsTheTokenOfTheAddressThatWasPasted() {
+        Settings pasted =
+                Settings.load(null, Map.of(), Map.of("respond.live-view.url", "http://ctl:9480/?token=s3cret#/status"));
+        assertThat(RespondSettings.outputs(pasted).text().liveView()).contains(URI.create("http://ctl:9480"));
     }
 
     @Test

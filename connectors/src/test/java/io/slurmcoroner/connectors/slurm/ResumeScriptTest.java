@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.slurmcoroner.schemas.ResumeCode;
 import io.slurmcoroner.connectors.support.HandBuilt;
 import io.slurmcoroner.connectors.support.Programs;
 import io.slurmcoroner.schemas.Codec;
@@ -145,24 +146,13 @@ class ResumeScriptTest {
     }
 
     static Stream<Arguments> unfitIncidents() {
-        Outage held = HandBuilt.outage("cn01", START).setHeldByAdmin(true).build();
-        HistoryWindow past = new HistoryWindow(3, 3, 3);
         return Stream.of(
-                arguments(named("held", hang().setOutage(held)), "an administrator"),
-                arguments(named("unproven", hang().setOutage(held).setHeldBy(HeldBy.unknown)), "nothing proves"),
-                arguments(
-                        named("rebooting", hang().setOutage(held).setHeldBy(HeldBy.reboot)), "a reboot was requested"),
-                arguments(named("not advised", hang().setActions(List.of())), "advises no resume"),
-                arguments(named("planned", hang().setPlanned(Planned.silenced)), "planned work"),
-                arguments(named("taken", noted(hang(), "ack", START)), "acknowledged"),
-                arguments(named("not drained", hang().setOutage(null)), "not out for a kill failure"),
+ arguments(named("objected to", hang().setResume(HandBuilt.against(ResumeCode.fault))), "a case of fault"),
+ arguments(named("undecided", hang().setResume(null)), "allows no resume"),
+ arguments(named("not actionable", hang().setActionable(false)), "not actionable"),
                 arguments(named("an outage", hang().setKind(IncidentKind.node_outage)), "not an open unkillable_step"),
                 arguments(named("withdrawn", hang().setStatus(Status.withdrawn)), "not an open unkillable_step"),
-                arguments(named("historical", hang().setHistorical(true)), "historical"),
-                arguments(named("forgeable", hang().setControllerEvidence(false)), "no line of the controller"),
-                arguments(named("in a storm", hang().setStormId("s")), "storm"),
                 arguments(named("jobless", hang().setJob(null)), "no line names the job"),
-                arguments(named("repeated", hang().setHistory(new History(past, past, true))), "repeat offender"),
                 arguments(named("elsewhere", hang().setCluster("other")), "talks to cluster lab"),
                 arguments(named("no node", hang().setNodes(List.of())), "one node"),
                 arguments(named("an option", hang().setNodes(List.of("-V"))), "one node"),

@@ -1,5 +1,8 @@
 package io.slurmcoroner.connectors.support;
 
+import io.slurmcoroner.schemas.Resume;
+import io.slurmcoroner.schemas.ResumeCode;
+import io.slurmcoroner.schemas.Objection;
 import io.slurmcoroner.schemas.Action;
 import io.slurmcoroner.schemas.ActionKind;
 import io.slurmcoroner.schemas.Codec;
@@ -42,6 +45,7 @@ public final class HandBuilt {
                 .setKind(IncidentKind.node_outage)
                 .setConfidence(Confidence.reported)
                 .setJob(null)
+.setResume(against(ResumeCode.cause))
                 .setStartedAt(down)
                 .setFaultAt(down)
                 .setSummary(node + " went down")
@@ -69,11 +73,20 @@ public final class HandBuilt {
     }
 
     public static Incident.Builder back(Incident.Builder outage, Instant at) {
-        return resolved(outage).setEndedAt(at).setLastEvidenceAt(at).setCurrent(null);
+        return resolved(outage).setEndedAt(at).setOverAt(at).setLastEvidenceAt(at).setCurrent(null);
     }
 
     public static Incident.Builder noted(Incident.Builder incident, String kind, Instant at) {
         return copy(incident).setNotes(List.of(new Note(at, "ana", NoteKind.valueOf(kind), "on it")));
+    }
+
+    /** As it is while only lines tell of it. */
+    public static Incident.Builder unconfirmed(Incident.Builder incident) {
+        return copy(incident).setConfirmedBySlurm(false).setActionable(false);
+    }
+
+    public static Resume against(ResumeCode code) {
+        return new Resume(false, List.of(new Objection(code, "It is a case of " + code + ".")), List.of());
     }
 
     private static Incident.Builder copy(Incident.Builder incident) {
@@ -88,7 +101,7 @@ public final class HandBuilt {
                 .setStatus(Status.open)
                 .setSeverity(Severity.warning)
                 .setConfidence(Confidence.confirmed)
-                .setControllerEvidence(true)
+                .setControllerEvidence(true).setConfirmedBySlurm(true).setActionable(true)
                 .setCluster("lab")
                 .setNodes(List.of(node))
                 .setNodeCount(1)
@@ -97,7 +110,7 @@ public final class HandBuilt {
                 .setLastEvidenceAt(drained)
                 .setSummary(node + " drained")
                 .setJob(Job.newBuilder().setId(4101).setDisplayId("4101").build())
-                .setOutage(outage(node, drained).build())
+                .setOutage(outage(node, drained).build()).setResume(new Resume(true, List.of(), List.of()))
                 .setActions(List.of(new Action(ActionKind.resume, "if it is gone", List.of(), List.of())));
     }
 
@@ -118,7 +131,7 @@ public final class HandBuilt {
                 .setStatus(Status.open)
                 .setSeverity(Severity.critical)
                 .setConfidence(Confidence.confirmed)
-                .setControllerEvidence(true)
+                .setControllerEvidence(true).setConfirmedBySlurm(true).setActionable(true)
                 .setCluster("lab")
                 .setNodes(List.of("cn01", "cn02", "cn03"))
                 .setStartedAt(at)
@@ -127,7 +140,7 @@ public final class HandBuilt {
     }
 
     public static Incident.Builder resolved(Incident.Builder incident) {
-        return copy(incident).setStatus(Status.resolved).setActions(List.of());
+        return copy(incident).setStatus(Status.resolved).setOverAt(incident.getLastEvidenceAt()).setActionable(false).setResume(null).setActions(List.of());
     }
 
     public static Incident.Builder superseded(Incident.Builder incident, String successor) {

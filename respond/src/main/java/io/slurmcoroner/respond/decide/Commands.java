@@ -26,6 +26,7 @@ final class Commands {
     private final ResponsePolicy policy;
     private final Attempts attempts;
     private final Guards guards;
+    private final LateFaults late;
     /** The incidents that call for a command. */
     private final Map<String, Incident> calling = new LinkedHashMap<>();
 
@@ -38,12 +39,14 @@ final class Commands {
     Commands(
             ResponsePolicy policy,
             List<Attempt> stored,
-            Latches latches,
+            StormWatch storms,
+            LateFaults late,
             Predicate<Incident> acknowledged,
             StateChanges changes) {
         this.policy = policy;
+        this.late = late;
         attempts = new Attempts(policy.limits(), stored, changes);
-        guards = new Guards(policy.limits(), latches, attempts, acknowledged);
+        guards = new Guards(policy.limits(), storms, attempts, acknowledged);
         interrupted = stored.stream()
                 .filter(attempt -> attempt.outcome() == Outcome.STARTED)
                 .toList();
@@ -86,7 +89,8 @@ final class Commands {
         withdrawn.values().forEach(incident -> judge(incident, tick));
         withdrawn.clear();
         for (Incident incident : calling.values()) {
-            if (tick.reached(requireNonNull(firstSeen.get(incident.getId())).plus(policy.hold()))) {
+            if (tick.reached(requireNonNull(firstSeen.get(incident.getId())).plus(policy.hold()))
+                    && !late.holdsBack(incident, tick)) {
                 Optional<DueCommand> run = judge(incident, tick);
                 if (run.isPresent()) {
                     running = true;
@@ -112,7 +116,9 @@ final class Commands {
             String detail = "revision " + incident.getRevision();
             if (guard != null) {
                 if (last.map(Attempt::guard).orElse(null) != guard) {
-                    attempts.record(attempt(incident, action, Outcome.REFUSED, guard, tries, now), guard.because());
+                    attempts.record(
+                            attempt(incident, action, Outcome.REFUSED, guard, tries, now),
+                            Guards.because(guard, incident));
                 }
             } else if (policy.limits().dryRun()) {
                 attempts.record(
@@ -142,6 +148,7 @@ final class Commands {
     boolean isResuming(Incident incident) {
         String resume = ActionKind.resume.name();
         return !policy.limits().dryRun()
+                && Guards.mayResume(incident)
                 && policy.actionsFor(incident).contains(resume)
                 && attempts.find(resume, incident.getId())
                         .map(attempt -> switch (attempt.outcome()) {

@@ -24,29 +24,34 @@ public final class Decisions {
     private final boolean latching;
     private final StateChanges changes = new StateChanges();
     private final PlannedWork planned = new PlannedWork();
-    private final Backfills backfills;
+    private final StoredBackfills backfills;
+    private final LateFaults late;
     private final Pages pages;
     private final Latches latches;
+    private final StormWatch storms;
     private final Commands commands;
     private Instant nextDeadline = Instant.MAX;
 
     /** With no command there is nothing to latch. */
-    public Decisions(ResponsePolicy policy, Collection<StateEntry> stored) {
-        this(policy, stored, !policy.actions().isEmpty());
+    public Decisions(ResponsePolicy policy, Collection<StateEntry> stored, Feed feed) {
+        this(policy, stored, feed, !policy.actions().isEmpty());
     }
 
-    private Decisions(ResponsePolicy policy, Collection<StateEntry> stored, boolean latching) {
+    private Decisions(ResponsePolicy policy, Collection<StateEntry> stored, Feed feed, boolean latching) {
         this.policy = policy;
         this.latching = latching;
-        backfills = new Backfills(only(Backfilled.class, stored));
-        pages = new Pages(policy, only(PageState.class, stored), changes);
+        backfills = new StoredBackfills(only(Backfilled.class, stored));
+        late = new LateFaults(feed, policy.hold());
+        Confirmation confirmation = new Confirmation(feed);
+        pages = new Pages(policy, only(PageState.class, stored), confirmation, late, changes);
         latches = new Latches(stored);
-        commands = new Commands(policy, only(Attempt.class, stored), latches, pages::acknowledged, changes);
+        storms = new StormWatch(latches, policy.hold(), confirmation, late);
+        commands = new Commands(policy, only(Attempt.class, stored), storms, late, pages::acknowledged, changes);
     }
 
     /** From no state. Storms latch also with no command, since people ask that before they set one. */
-    public static Decisions forReplay(ResponsePolicy policy) {
-        return new Decisions(policy, List.of(), true);
+    public static Decisions forReplay(ResponsePolicy policy, Feed feed) {
+        return new Decisions(policy, List.of(), feed, true);
     }
 
     private static <T> List<T> only(Class<T> type, Collection<StateEntry> entries) {
@@ -57,6 +62,7 @@ public final class Decisions {
         if (policy.filter().watches(revision.getCluster())) {
             Incident incident = backfills.accept(revision);
             planned.accept(incident);
+            late.accept(incident, now);
             route(incident, now);
         }
     }
@@ -66,17 +72,17 @@ public final class Decisions {
         commands.accept(incident);
         // The filters on kind, class and severity must not hide a storm from the latch.
         if (incident.getKind() == IncidentKind.storm && latching) {
-            latches.accept(incident);
+            storms.accept(incident);
         }
     }
 
     /** Returns the command to start, if any. There is no further one before {@link #finished}. */
     public Optional<DueCommand> decide(Instant now) {
         Tick tick = new Tick(now);
-        backfills.store(changes);
+        backfills.forgetEnded(changes);
         planned.overrun(tick).forEach(fault -> route(fault, now));
         pages.takeUpNews(now);
-        latches.decide(tick, policy.limits(), changes);
+        storms.decide(tick, changes);
         Optional<DueCommand> command = commands.decide(tick);
         pages.decide(tick, commands::isResuming);
         nextDeadline = tick.nextDeadline();

@@ -23,6 +23,11 @@ public record FiredPage(
         return page.phase() == PageState.Phase.FIRING;
     }
 
+    /** The same with nothing but its subject. */
+    public FiredPage bare() {
+        return new FiredPage(page, null, storm, flaps, calm);
+    }
+
     public String summary() {
         return incident == null ? page.subject().name() : incident.getSummary();
     }

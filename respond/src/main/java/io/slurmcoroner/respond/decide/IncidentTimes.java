@@ -2,7 +2,6 @@ package io.slurmcoroner.respond.decide;
 
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillSequence;
-import io.slurmcoroner.schemas.Note;
 import io.slurmcoroner.schemas.Outage;
 import io.slurmcoroner.schemas.PlannedTime;
 import java.time.Instant;
@@ -24,33 +23,14 @@ public final class IncidentTimes {
                         .orElse(start));
     }
 
-    /** Since when it has been neither planned nor old news. Records of 0.1.0 have only their start. */
+    /** Since when it has been neither planned nor old news. */
     static Optional<Instant> faultSince(Incident incident) {
         return latest(Stream.concat(
                 Stream.of(incident.getStartedAt(), incident.getFaultAt()),
                 incident.getPlannedTimes().stream().map(PlannedTime::getUntil)));
     }
 
-    /** When something last went wrong. Neither a poll that repeats it nor a person's own reason counts. */
-    static Optional<Instant> lastFailure(Incident incident) {
-        Stream<Instant> reason =
-                IncidentFilter.faultClassNow(incident)
-                        .map(unused -> incident.getCurrent().getSince())
-                        .stream();
-        return latest(Stream.of(Stream.of(incident.getStartedAt()), verdictsAndDrain(incident), reason)
-                .flatMap(times -> times));
-    }
-
-    /** For an incident that is over. Where no line ended it, the evidence that proves its end stands in. */
-    public static Optional<Instant> endedAt(Incident incident) {
-        Outage outage = incident.getOutage();
-        return Optional.ofNullable(incident.getEndedAt())
-                .or(() -> Optional.ofNullable(outage).map(Outage::getBackBy))
-                .or(() -> IncidentNotes.close(incident).map(Note::getAt))
-                .or(() -> Optional.ofNullable(incident.getLastEvidenceAt()));
-    }
-
-    private static Stream<Instant> verdictsAndDrain(Incident incident) {
+    static Stream<Instant> verdictsAndDrain(Incident incident) {
         return Stream.concat(
                         incident.getSteps().stream().map(KillSequence::getGaveUpAt),
                         Stream.ofNullable(incident.getOutage()).map(Outage::getStartedAt))

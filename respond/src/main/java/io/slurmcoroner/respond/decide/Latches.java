@@ -6,25 +6,21 @@ import io.slurmcoroner.respond.state.LatchLift;
 import io.slurmcoroner.respond.state.StateChanges;
 import io.slurmcoroner.respond.state.StateEntry;
 import io.slurmcoroner.schemas.Incident;
-import io.slurmcoroner.schemas.Severity;
-import io.slurmcoroner.schemas.Status;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** A storm stops every command in its cluster. The storm's end does not undo that: only a person does. */
+/** A storm that pages stops every command in its cluster. The storm's end does not undo that: only a person does. */
 public final class Latches {
     private static final int MAX_STORMS = 200;
 
     private final Map<String, Latch> latches = new TreeMap<>();
     private final Map<String, LatchLift> lifts = new HashMap<>();
-    private final Map<String, Incident> liveStorms = new LinkedHashMap<>();
 
     public Latches(Collection<StateEntry> stored) {
         for (StateEntry entry : stored) {
@@ -36,34 +32,15 @@ public final class Latches {
         }
     }
 
-    /** A storm of severity info is planned work or an administrator's own drain, and latches nothing. */
-    void accept(Incident storm) {
-        if (storm.getStatus() == Status.withdrawn
-                || storm.getSeverity() == Severity.info
-                || storm.getPlanned() != null) {
-            liveStorms.remove(storm.getId());
-        } else if (!storm.getHistorical() || liveStorms.containsKey(storm.getId())) {
-            liveStorms.put(storm.getId(), storm);
-        }
-    }
-
-    void decide(Tick tick, CommandLimits limits, StateChanges changes) {
-        Instant now = tick.now();
-        for (Incident storm : liveStorms.values()) {
-            // One that came and went while no responder ran counts too.
-            boolean matters = storm.getStatus() == Status.open || !Guards.stale(storm, limits, tick);
-            if (matters && !knows(storm.getCluster(), storm.getId())) {
-                Latch before = latches.get(storm.getCluster());
-                List<String> storms = new ArrayList<>(before == null ? List.of() : before.storms());
-                storms.add(storm.getId());
-                storms.subList(0, Math.max(0, storms.size() - MAX_STORMS)).clear();
-                Latch latch = new Latch(storm.getCluster(), List.copyOf(storms), now);
-                latches.put(latch.cluster(), latch);
-                changes.put(latch);
-                changes.audit(AuditRecord.of(now, "latched", latch, storm.getSummary()));
-            }
-        }
-        liveStorms.clear();
+    void shut(Incident storm, Instant now, StateChanges changes) {
+        Latch before = latches.get(storm.getCluster());
+        List<String> storms = new ArrayList<>(before == null ? List.of() : before.storms());
+        storms.add(storm.getId());
+        storms.subList(0, Math.max(0, storms.size() - MAX_STORMS)).clear();
+        Latch latch = new Latch(storm.getCluster(), List.copyOf(storms), now);
+        latches.put(latch.cluster(), latch);
+        changes.put(latch);
+        changes.audit(AuditRecord.of(now, "latched", latch, Confirmation.summary(storm)));
     }
 
     void lift(LatchLift lift) {

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -49,7 +50,7 @@ record OutageSeries(int outages, Set<String> incidents) {
                     back,
                     incident.getStatus() == Status.open
                             ? Instant.MAX
-                            : IncidentTimes.endedAt(incident).orElse(out));
+                            : Optional.ofNullable(incident.getOverAt()).orElse(out));
         }
         return new OutageSeries(outages.size(), ids);
     }

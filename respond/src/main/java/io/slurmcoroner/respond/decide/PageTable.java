@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +76,7 @@ final class PageTable {
     private boolean endedLately(Incident incident, Instant now) {
         Duration gap = policy.timing().apply(incident.getCluster()).flappingGap();
         return OutageSeries.counts(incident, policy)
-                && IncidentTimes.endedAt(incident)
+                && Optional.ofNullable(incident.getOverAt())
                         .filter(end -> Duration.between(end, now).abs().compareTo(gap) < 0)
                         .isPresent();
     }

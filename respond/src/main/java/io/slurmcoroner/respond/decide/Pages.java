@@ -1,5 +1,7 @@
 package io.slurmcoroner.respond.decide;
 
+import static java.util.Objects.requireNonNull;
+
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.respond.state.AuditRecord;
 import io.slurmcoroner.respond.state.PageState;
@@ -15,9 +17,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says when a page fires and when it clears.
@@ -37,6 +44,9 @@ final class Pages {
     /** How long a cleared page is kept for outputs that could not be reached. */
     private static final Duration KEEP_CLEARED = Duration.ofHours(24);
 
+    /** No wrong time zone makes a line look older than this. */
+    private static final Duration BEYOND_ANY_ZONE = Duration.ofHours(26);
+
     private static final Comparator<Incident> WORST = Comparator.comparing(Incident::getSeverity)
             .thenComparing(Incident::getConfidence)
             .thenComparing(Incident::getRevision)
@@ -46,11 +56,28 @@ final class Pages {
     private final StateChanges changes;
     private final PageTable table;
     private final Acknowledgements acks;
+    private final Confirmation confirmation;
+    private final LateFaults late;
     private final Stopwatches<String> calling = new Stopwatches<>();
     private final Stopwatches<Subject> flapping = new Stopwatches<>();
     private final Stopwatches<Subject> idle = new Stopwatches<>();
 
-    Pages(ResponsePolicy policy, List<PageState> stored, StateChanges changes) {
+    /** The page that fires for each host or output that alone tells of hangs. */
+    private final Map<Witness, Subject> witnesses = new HashMap<>();
+
+    /** The open incidents that were due at the last decision, but for Slurm's confirmation. */
+    private final Set<String> unconfirmed = new HashSet<>();
+
+    private record Witness(String cluster, String name) {}
+
+    Pages(
+            ResponsePolicy policy,
+            List<PageState> stored,
+            Confirmation confirmation,
+            LateFaults late,
+            StateChanges changes) {
+        this.confirmation = confirmation;
+        this.late = late;
         this.policy = policy;
         this.changes = changes;
         table = new PageTable(policy, stored, changes);
@@ -73,13 +100,17 @@ final class Pages {
 
     /** A kill failure waits like any outage while {@code resuming} says that a command is at work on it. */
     void decide(Tick tick, Predicate<Incident> resuming) {
-        for (PageState page : table.all()) {
-            List<Incident> open = table.openOf(page);
+        unconfirmed.clear();
+        witnesses.clear();
+        table.all().stream().filter(page -> page.phase() == Phase.FIRING).forEach(this::noteWitnesses);
+        for (PageState stored : table.all()) {
+            List<Incident> open = table.openOf(stored);
+            PageState page = timed(stored, open, tick.now());
             if (page.phase() == Phase.FIRING && page.muted() == null) {
                 muteIfNobodyIsNeeded(page, open, tick.now());
             } else {
                 Optional<Incident> due = open.stream()
-                        .filter(incident -> isDue(incident, tick, resuming))
+                        .filter(incident -> isDue(page, incident, tick, resuming))
                         .max(WORST)
                         .or(() -> dueAsFlapping(page, open, tick));
                 if (due.isPresent()) {
@@ -94,27 +125,72 @@ final class Pages {
         List.of(calling, flapping, idle).forEach(Stopwatches::stopUnasked);
     }
 
-    private boolean callsForAPerson(Incident incident) {
-        return incident.getPlanned() == null
-                && !incident.getOldNews()
-                && table.stormOf(incident) == null
-                && !acks.cover(incident);
+    /** The wait runs on the responder's clock, since a log's may be hours off. It is stored, to outlast a restart. */
+    private PageState timed(PageState page, List<Incident> open, Instant now) {
+        boolean faulty = open.stream().anyMatch(this::isUntakenFault);
+        return faulty == (page.faultSince() != null) ? page : table.store(page.withFaultSince(faulty ? now : null));
     }
 
-    private boolean isDue(Incident incident, Tick tick, Predicate<Incident> resuming) {
-        if (!callsForAPerson(incident)) {
+    private boolean isUntakenFault(Incident incident) {
+        return incident.getPlanned() == null && !incident.getOldNews() && !acks.cover(incident);
+    }
+
+    private boolean callsForAPerson(Incident incident) {
+        return isUntakenFault(incident) && table.stormOf(incident) == null;
+    }
+
+    /** Forged lines can make a storm around a real fault. That storm will never page, and so must not silence it. */
+    private boolean isAloneInItsStorm(Incident incident, Instant now) {
+        PageState storm = table.stormOf(incident);
+        return storm != null
+                && storm.phase() == Phase.QUIET
+                && incident.getConfirmedBySlurm()
+                && isUntakenFault(incident)
+                && table.openOf(storm).stream().allMatch(Confirmation::isOwed)
+                && confirmation.isPolled(incident.getCluster(), now);
+    }
+
+    private boolean isDue(PageState page, Incident incident, Tick tick, Predicate<Incident> resuming) {
+        if (!(callsForAPerson(incident) || isAloneInItsStorm(incident, tick.now()))
+                || witnessHasPaged(incident, page)) {
             return false;
         }
-        Instant seen = calling.since(incident.getId(), tick.now());
-        // A clock or zone that dates the fault ahead must not put the page off.
-        Instant faultSince =
-                IncidentTimes.earlier(seen, IncidentTimes.faultSince(incident).orElse(seen));
+        Instant due = calling.since(incident.getId(), tick.now()).plus(policy.hold());
         boolean urgent =
                 incident.getKind() == IncidentKind.storm || (isKillFailure(incident) && !resuming.test(incident));
-        return tick.reached(seen.plus(policy.hold()))
-                && (urgent
-                        || tick.reached(
-                                faultSince.plus(timing(incident.getCluster()).waitFor())));
+        if (!urgent) {
+            Instant seen = requireNonNull(page.faultSince());
+            Instant since = IncidentTimes.earlier(
+                    seen, IncidentTimes.faultSince(incident).orElse(seen).plus(BEYOND_ANY_ZONE));
+            due = IncidentTimes.later(
+                    due, since.plus(timing(incident.getCluster()).waitFor()));
+        }
+        if (!tick.reached(due) || late.holdsBack(incident, tick)) {
+            return false;
+        }
+        boolean believed = confirmation.allows(incident, due, tick);
+        if (!believed) {
+            unconfirmed.add(incident.getId());
+        }
+        return believed;
+    }
+
+    private void noteWitnesses(PageState firing) {
+        table.known(firing.incidents()).stream()
+                .flatMap(incident -> witnessOf(incident).stream())
+                .forEach(witness -> witnesses.putIfAbsent(witness, firing.subject()));
+    }
+
+    /** A node's log speaks for one node, however many it names. */
+    private boolean witnessHasPaged(Incident incident, @Nullable PageState own) {
+        return witnessOf(incident)
+                .map(witnesses::get)
+                .filter(paged -> own == null || !paged.equals(own.subject()))
+                .isPresent();
+    }
+
+    private static Optional<Witness> witnessOf(Incident incident) {
+        return Optional.ofNullable(incident.getSoleWitness()).map(name -> new Witness(incident.getCluster(), name));
     }
 
     private static boolean isKillFailure(Incident incident) {
@@ -128,20 +204,29 @@ final class Pages {
     /** The node's latest incident, if it has come and gone often enough, whether or not it is out now. */
     private Optional<Incident> dueAsFlapping(PageState page, List<Incident> open, Tick tick) {
         OutageSeries series = seriesOf(page);
-        boolean due = page.phase() != Phase.FIRING
+        boolean flaps = page.phase() != Phase.FIRING
                 && series.outages() >= timing(page.subject().cluster()).flappingOutages()
                 && series.includesAny(page.incidents())
                 && open.stream().allMatch(this::callsForAPerson)
-                && series.incidents().stream().noneMatch(page::acknowledges)
-                && tick.reached(flapping.since(page.subject(), tick.now()).plus(policy.hold()));
-        return due ? latest(page.incidents()) : Optional.empty();
+                && series.incidents().stream().noneMatch(page::acknowledges);
+        if (!flaps) {
+            return Optional.empty();
+        }
+        Instant due = flapping.since(page.subject(), tick.now()).plus(policy.hold());
+        return tick.reached(due)
+                        && open.stream().noneMatch(each -> late.holdsBack(each, tick))
+                        && table.known(List.copyOf(series.incidents())).stream()
+                                .anyMatch(each -> confirmation.allows(each, due, tick))
+                ? latest(page.incidents())
+                : Optional.empty();
     }
 
     private void fire(PageState page, Incident incident, Instant now) {
         PageState fired = table.store(page.fired(incident.getSeverity(), now));
+        noteWitnesses(fired);
         int flaps = flapsOf(fired);
         String prefix = flaps == 0 ? "" : "flapping, " + Text.count(flaps, "outage") + " in a row: ";
-        changes.audit(AuditRecord.of(now, "paged", page, incident.getId(), prefix + incident.getSummary()));
+        changes.audit(AuditRecord.of(now, "paged", page, incident.getId(), prefix + Confirmation.summary(incident)));
     }
 
     /** To clear the page would tell people that the node is back. */
@@ -161,9 +246,7 @@ final class Pages {
         }
         if (page.phase() == Phase.FIRING) {
             Optional<Incident> last = latest(page.incidents());
-            Instant back = IncidentTimes.earlier(
-                    since, last.flatMap(IncidentTimes::endedAt).orElse(since));
-            if (tick.reached(back.plus(calmOf(page)))) {
+            if (tick.reached(since.plus(calmOf(page)))) {
                 table.store(page.cleared(tick.now()));
                 String detail = last.flatMap(IncidentNotes::close)
                         .map(note -> "closed " + IncidentNotes.byWhom(note))
@@ -220,7 +303,7 @@ final class Pages {
                 .max(Comparator.comparing((Incident each) -> each.getStatus() != Status.withdrawn)
                         .thenComparing(each -> each.getStatus() == Status.open
                                 ? Instant.MAX
-                                : IncidentTimes.endedAt(each).orElse(Instant.MIN)));
+                                : Optional.ofNullable(each.getOverAt()).orElse(Instant.MIN)));
     }
 
     private PageTiming timing(String cluster) {
@@ -244,8 +327,11 @@ final class Pages {
         if (acks.cover(open)) {
             return QuietReason.ACKNOWLEDGED;
         }
+        if (witnessHasPaged(open, page)) {
+            return QuietReason.SAME_WITNESS;
+        }
         if (page == null || page.phase() != Phase.FIRING) {
-            return QuietReason.SHORT;
+            return unconfirmed.contains(open.getId()) ? QuietReason.UNCONFIRMED : QuietReason.SHORT;
         }
         return seriesOf(page).outages() > 1 ? QuietReason.FLAPPING : QuietReason.SAME_PAGE;
     }

@@ -4,6 +4,8 @@ package io.slurmcoroner.respond.decide;
 public enum QuietReason {
     PLANNED("planned"),
     SHORT("short"),
+    UNCONFIRMED("not confirmed by Slurm"),
+    SAME_WITNESS("told only by a log that has paged"),
     FLAPPING("flapping"),
     STORM("in a storm"),
     OLD_NEWS("old news"),

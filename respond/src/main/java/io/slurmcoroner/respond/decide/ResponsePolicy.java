@@ -1,6 +1,8 @@
 package io.slurmcoroner.respond.decide;
 
+import io.slurmcoroner.schemas.ActionKind;
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.IncidentKind;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
@@ -24,8 +26,17 @@ public record ResponsePolicy(
     List<String> actionsFor(Incident incident) {
         return actions.stream()
                 .filter(action -> action.equals(ANY)
+                        || (action.equals(ActionKind.resume.name()) && isBarredFromResume(incident))
                         || incident.getActions().stream()
                                 .anyMatch(advised -> advised.getKind().name().equals(action)))
                 .toList();
+    }
+
+    /** It calls for a resume all the same, so that the audit says why there was none. A storm's members would flood that. */
+    private static boolean isBarredFromResume(Incident incident) {
+        return incident.getKind() == IncidentKind.unkillable_step
+                && incident.getStormId() == null
+                && incident.getResume() != null
+                && !incident.getResume().getAllowed();
     }
 }

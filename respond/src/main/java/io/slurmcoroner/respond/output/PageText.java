@@ -10,6 +10,7 @@ import io.slurmcoroner.respond.state.PageState;
 import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Job;
+import io.slurmcoroner.schemas.Objection;
 import io.slurmcoroner.schemas.Outage;
 import io.slurmcoroner.schemas.Status;
 import java.net.URI;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +42,11 @@ public record PageText(Optional<URI> liveView) {
         }
         return Stream.of(
                         Optional.of(nodes(incident)),
+                        doubt(incident),
                         course(page, incident),
                         Optional.ofNullable(incident.getJob()).map(PageText::job),
                         cause(incident),
+                        againstAResume(incident),
                         incident.getActions().stream().findFirst().map(first -> "First: " + first.getReason()),
                         firstCommand(incident).map(command -> "Run: " + ShellText.join(command)),
                         Optional.of(acknowledgement(page.page(), incident)))
@@ -83,6 +87,23 @@ public record PageText(Optional<URI> liveView) {
     private static String stateAndReason(String state, @Nullable String reason) {
         return ": " + state.toUpperCase(Locale.ROOT)
                 + (reason == null ? ", no known reason" : ", reason \"" + Text.shorten(reason, 300) + "\"");
+    }
+
+    private static Optional<String> doubt(Incident incident) {
+        if (incident.getConfirmedBySlurm()) {
+            return Optional.empty();
+        }
+        String witness = incident.getSoleWitness();
+        return Optional.of("Slurm has not confirmed this: it rests on log lines, "
+                + (witness == null ? "" : "all from " + witness + ", ") + "which users can forge.");
+    }
+
+    private static Optional<String> againstAResume(Incident incident) {
+        return Optional.ofNullable(incident.getResume())
+                .filter(resume -> !resume.getAllowed())
+                .map(resume -> resume.getAgainst().stream()
+                        .map(Objection::getText)
+                        .collect(Collectors.joining(" ", "Do not resume: ", "")));
     }
 
     private static Optional<String> course(FiredPage page, Incident incident) {

@@ -71,7 +71,13 @@ public final class Webhook implements PageOutput {
         }
     }
 
+    /** A receiver that rejects the size or the log text in a message may still take its bare form. */
     private DeliveryOutcome post(FiredPage fired) {
+        DeliveryOutcome outcome = send(fired);
+        return outcome == DeliveryOutcome.REJECTED && fired.incident() != null ? send(fired.bare()) : outcome;
+    }
+
+    private DeliveryOutcome send(FiredPage fired) {
         String body = switch (format) {
             case JSON -> json(fired);
             case SLACK -> slack(fired);

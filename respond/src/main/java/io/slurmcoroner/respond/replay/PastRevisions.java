@@ -1,6 +1,5 @@
 package io.slurmcoroner.respond.replay;
 
-import io.slurmcoroner.engine.rules.diagnosis.Advice;
 import io.slurmcoroner.respond.decide.IncidentTimes;
 import io.slurmcoroner.respond.decide.PlannedWork;
 import io.slurmcoroner.schemas.Incident;
@@ -14,7 +13,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +52,11 @@ final class PastRevisions {
     }
 
     /** In order of time. Every incident must have a start. */
-    static List<Arrival> of(List<Incident> incidents, ToIntFunction<String> stormNodes, Instant horizon) {
+    static List<Arrival> of(
+            List<Incident> incidents,
+            ToIntFunction<String> stormNodes,
+            Instant horizon,
+            UnaryOperator<Incident> conclude) {
         Map<String, Instant> storms = new HashMap<>();
         incidents.stream()
                 .filter(incident -> incident.getStormId() != null)
@@ -61,6 +66,7 @@ final class PastRevisions {
                         formedAt(members, stormNodes.applyAsInt(members.get(0).getCluster()))));
         return incidents.stream()
                 .flatMap(last -> new PastRevisions(last, storms, horizon).arrivals())
+                .map(each -> new Arrival(each.at(), conclude.apply(each.revision())))
                 .sorted(Comparator.comparing(Arrival::at))
                 .toList();
     }
@@ -83,7 +89,8 @@ final class PastRevisions {
         boolean open = last.getStatus() == Status.open;
         Instant ended = open
                 ? Instant.MAX
-                : IncidentTimes.later(opened, IncidentTimes.endedAt(last).orElse(opened));
+                : IncidentTimes.later(
+                        opened, Optional.ofNullable(last.getOverAt()).orElse(opened));
         Stream<Instant> changes = Stream.of(
                         Stream.of(joined, last.getFaultAt(), last.getAdminReasonAt()),
                         windows.stream().flatMap(window -> Stream.of(window.getFrom(), window.getUntil())),
@@ -114,6 +121,7 @@ final class PastRevisions {
         Incident open = last.getPlanned() == null ? asAt(at) : PlannedWork.unplanned(asAt(at));
         open.setStatus(Status.open);
         open.setEndedAt(null);
+        open.setOverAt(null);
         open.setLastEvidenceAt(opened);
         open.setStormId(at.isBefore(joined) ? null : last.getStormId());
         open.setPlannedTimes(
@@ -128,7 +136,7 @@ final class PastRevisions {
         if (open.getOutage() != null && last.getStatus() == Status.resolved) {
             open.getOutage().setOpen(true);
         }
-        open.setActions(Advice.on(open));
+
         return open;
     }
 

@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -41,23 +42,23 @@ public record ResponseReplay(List<AuditRecord> audits, int incidents, int untime
     /**
      * Plays the last revisions of these incidents through the decisions of a responder.
      *
-     * @param horizon up to when windows are known to have run out: now for a live topic, and never for files
+     * @param conclude draws the engine's conclusions for a revision that has been rebuilt
      * @param period the times to report on
      */
     public static ResponseReplay of(
-            List<Incident> latest,
+            PastEvidence past,
             ResponsePolicy policy,
             ToIntFunction<String> stormNodes,
-            Instant horizon,
+            UnaryOperator<Incident> conclude,
             Predicate<Instant> period) {
-        List<Incident> standing = latest.stream()
+        List<Incident> standing = past.latest().stream()
                 .filter(incident -> incident.getStatus() != Status.withdrawn)
                 .toList();
         List<Incident> timed = standing.stream()
                 .filter(incident -> incident.getStartedAt() != null)
                 .toList();
-        Playback playback = new Playback(policy);
-        playback.play(PastRevisions.of(timed, stormNodes, horizon));
+        Playback playback = new Playback(Decisions.forReplay(policy, past.feed()));
+        playback.play(PastRevisions.of(timed, stormNodes, past.horizon(), conclude));
         List<Incident> counted = timed.stream()
                 .filter(incident -> period.test(incident.getStartedAt()))
                 .toList();
@@ -79,8 +80,8 @@ public record ResponseReplay(List<AuditRecord> audits, int incidents, int untime
         private final Set<String> endedStorms = new HashSet<>();
         private final Decisions decisions;
 
-        Playback(ResponsePolicy policy) {
-            decisions = Decisions.forReplay(policy);
+        Playback(Decisions decisions) {
+            this.decisions = decisions;
         }
 
         /** A live responder decides about once a second. This leaves out the seconds in which it finds nothing new. */

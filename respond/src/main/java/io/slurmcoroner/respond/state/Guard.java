@@ -3,7 +3,7 @@ package io.slurmcoroner.respond.state;
 /** The reasons for which a command is not run. */
 public enum Guard {
     WITHDRAWN("the incident was withdrawn"),
-    HISTORICAL("its newest evidence is backfill, or was over 26 hours old on arrival"),
+    HISTORICAL("it is backfill, or from before anything watched the cluster"),
     SUSPECTED("it is only a suspicion"),
     NO_CONTROLLER_EVIDENCE("no line of the controller backs it"),
     PLANNED("it is planned work"),
@@ -13,7 +13,9 @@ public enum Guard {
     ALREADY_DONE("the command has run for the incident that this one replaced"),
     STALE("its newest evidence is further from now than respond.stale"),
     LATCH("a storm has latched the cluster; a person lifts that with coroner respond --lift-latch"),
-    STORM("it is part of a storm"),
+    STORM("it is part of a storm, or one is forming"),
+    NOT_ALLOWED("something stands against a resume"),
+    UNCONFIRMED("Slurm has not confirmed it; commands need polls"),
     RETRY_LIMIT("the command said not yet as often as respond.retry.limit allows"),
     NODE_CAP("the node has reached respond.cap.node"),
     CLUSTER_CAP("the cluster has reached respond.cap.cluster");
