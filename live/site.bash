@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # story.bash sets home, logs and cgroup
+# shellcheck shell=bash disable=SC2154 # steps.bash sets home, logs and cgroup
 # Builds the site of the story: one host that is controller, node and monitoring at once.
 
 # Covers the places that the daemons write to, so that nothing outside changes.
@@ -59,12 +59,17 @@ END
 start_poller() {
     mkdir /run/coroner
     mount --bind "$home" /run/coroner
-    start poll "${as_user[@]}" PATH="$PATH" CORONER_JAVA_OPTS=-XX:-UsePerfData /run/coroner/bin/coroner poll
+    install -o 65534 -m 600 data/client.properties /run/poller.properties
+    start poll "${as_user[@]}" PATH="$PATH" CORONER_JAVA_OPTS=-XX:-UsePerfData /run/coroner/bin/coroner poll \
+        --command-config /run/poller.properties
 }
 
 start_rsyslog() {
     echo 'global(workDirectory="/var/spool/rsyslog")' >rsyslog.conf
-    sed 's/kafka.example.org:9092/127.0.0.1:9092/' "$home/connectors/rsyslog/slurm-coroner.conf" >>rsyslog.conf
+    local login
+    login=$(sed -n 's/^\(security\|sasl\).*/"&", /p' data/kcat.conf | tr -d '\n')
+    sed -e 's/kafka.example.org:9092/127.0.0.1:9092/' -e "s/confParam=\[/&$login/" \
+        "$home/connectors/rsyslog/slurm-coroner.conf" >>rsyslog.conf
     start rsyslog rsyslogd -n -f "$PWD/rsyslog.conf" -i "$PWD/rsyslog.pid"
 }
 
@@ -84,16 +89,22 @@ configure_coroner() {
     chmod 755 /etc/slurm/check
     cat >coroner.conf <<END
 cluster = live
+data-dir = $PWD/data
+respond.alertmanager = http://127.0.0.1:9093
+respond.dry-run = false
+END
+    export CORONER_CONFIG=$PWD/coroner.conf
+    export CORONER_JAVA_OPTS="-XX:-UsePerfData -Djava.io.tmpdir=$PWD"
+}
+
+shorten_waits() {
+    cat >>coroner.conf <<END
 poll.interval = 2s
 respond.hold = 5s
 respond.wait = 0
 # The scenes share one node. As one flapping node, they would keep a page firing for an hour.
 respond.flapping.gap = 0
-respond.alertmanager = http://127.0.0.1:9093
 respond.command.resume = /etc/slurm/coroner-resume --check /etc/slurm/check
 respond.retry.interval = 5s
-respond.dry-run = false
 END
-    export CORONER_CONFIG=$PWD/coroner.conf
-    export CORONER_JAVA_OPTS="-XX:-UsePerfData -Djava.io.tmpdir=$PWD"
 }
