@@ -41,6 +41,24 @@ tests:
     alert_rule_test:
       - {eval_time: 11m, alertname: CoronerMissing, exp_alerts: []}
 
+  # Lines that were lost in a pause or before a start, for a day.
+  - interval: 5m
+    input_series:
+      - {series: 'coroner_lost_records_total{instance="paused"}', values: 0x300 7x400}
+      - {series: 'coroner_lost_records_total{instance="started"}', values: _x300 7x400}
+      - {series: 'coroner_lost_records_total{instance="well"}', values: 0x700}
+    alert_rule_test:
+      - eval_time: 26h
+        alertname: CoronerLinesLost
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: paused}
+            exp_annotations: &lost
+              summary: Kafka deleted log lines before Slurm Coroner had read them
+              description: Drains may be missing. Ship that time's logs again, and raise the retention of the log topic.
+          - exp_labels: {severity: critical, instance: started}
+            exp_annotations: *lost
+      - {eval_time: 50h, alertname: CoronerLinesLost, exp_alerts: []}
+
   # A long wait, but not a rebalance.
   - interval: 1m
     input_series:

@@ -36,6 +36,16 @@ groups:
           summary: Slurm Coroner on {{ $labels.instance }} keeps restarting
           description: Its journal has the error that ends it.
 
+      - alert: CoronerLinesLost
+        # A loss that is found at a start is there at the first scrape, and so is no increase.
+        expr: |
+          increase(coroner_lost_records_total[1d]) > 0
+          or (coroner_lost_records_total > 0 unless coroner_lost_records_total offset 1d)
+        labels: {severity: critical}
+        annotations:
+          summary: Kafka deleted log lines before Slurm Coroner had read them
+          description: Drains may be missing. Ship that time's logs again, and raise the retention of the log topic.
+
       - alert: CoronerControllerSilent
         expr: |
           min by (cluster) (

@@ -9,6 +9,7 @@ import io.slurmcoroner.cli.index.SearchCommand;
 import io.slurmcoroner.cli.notes.IncidentNoteCommand;
 import io.slurmcoroner.cli.notes.SilenceCommand;
 import io.slurmcoroner.cli.options.OptionTypes;
+import io.slurmcoroner.cli.options.OutOfMemory;
 import io.slurmcoroner.cli.options.Shutdown;
 import io.slurmcoroner.cli.poll.PollCommand;
 import io.slurmcoroner.cli.report.ReportCommand;
@@ -75,6 +76,7 @@ public final class Main {
     }
 
     public static void main(String[] args) {
+        OutOfMemory.endsTheProcess();
         Shutdown.exitAfter(() -> run(args, writer(FileDescriptor.out), writer(FileDescriptor.err)));
     }
 
@@ -107,13 +109,18 @@ public final class Main {
             }
         });
         for (CommandLine command : line.getSubcommands().values()) {
-            
+
             OptionTypes.register(command);
         }
         return line;
     }
 
     private static int report(Exception error, PrintWriter err) throws Exception {
+        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+            if (cause instanceof OutOfMemoryError full) {
+                throw full;
+            }
+        }
         if (!(error instanceof Failure || error instanceof KafkaException)) {
             throw error;
         }

@@ -22,8 +22,14 @@ import picocli.CommandLine.Spec;
  */
 public final class SettingsOptions {
     /** Each has an option of the same name. */
-    private static final List<String> KEYS =
-            List.of("cluster", "timezone", "kill-wait", "unkillable-timeout", "bootstrap-server", "command-config", "credentials-dir");
+    private static final List<String> KEYS = List.of(
+            "cluster",
+            "timezone",
+            "kill-wait",
+            "unkillable-timeout",
+            "bootstrap-server",
+            "command-config",
+            "credentials-dir");
 
     private final Map<String, String> overrides = new LinkedHashMap<>();
     private final Set<String> warned = new HashSet<>();

@@ -35,7 +35,8 @@ import picocli.CommandLine.Spec;
         name = "poll",
         description = {
             "Sends what scontrol says of nodes, reservations and timeouts to Kafka, until stopped.",
-            "It needs no privilege in Slurm. `coroner run --poll` does the same."
+            "It needs no privilege in Slurm, unless PrivateData hides nodes or partitions.",
+            "`coroner ship --follow` on the controller's log, and `coroner run --poll`, do the same."
         })
 public final class PollCommand implements Callable<Integer> {
     @Spec

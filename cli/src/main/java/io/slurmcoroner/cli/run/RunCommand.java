@@ -67,7 +67,10 @@ public final class RunCommand implements Callable<Integer> {
     @Mixin
     ListenOption listen;
 
-    @Option(names = "--embedded", description = "Also run a real, durable Kafka broker on loopback. Its login is left in the credentials-dir.")
+    @Option(
+            names = "--embedded",
+            description =
+                    "Also run a real, durable Kafka broker on loopback. Its login is left in the credentials-dir.")
     boolean embedded;
 
     @Option(names = "--poll", description = "Also ask scontrol for the state of the nodes, as `coroner poll` does.")

@@ -24,7 +24,6 @@ import java.util.function.Function;
 
 /** Starts the topology from the settings, with the topics that it needs and a watch on Kafka. */
 public final class Service implements AutoCloseable {
-    
 
     private final RunningTopology topology;
     private final KafkaWatch watch;

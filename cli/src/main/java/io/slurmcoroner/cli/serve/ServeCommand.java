@@ -50,8 +50,7 @@ public final class ServeCommand extends RecordsCommand {
         } else {
             ReadModel model = read(paths, true);
             BooleanSupplier stop = Shutdown.watch();
-            try (LiveServer unused =
-                    LiveView.serve(model, settings, Credentials.newToken(), err())) {
+            try (LiveServer unused = LiveView.serve(model, settings, Credentials.newToken(), err())) {
                 tellOfGaps(model, stop);
             }
         }

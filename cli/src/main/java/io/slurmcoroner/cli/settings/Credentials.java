@@ -14,7 +14,6 @@ import java.util.Optional;
 
 /** The files in {@code credentials-dir}: the embedded broker's login, and the live view's token. */
 public final class Credentials {
-    
 
     private Credentials() {}
 
@@ -42,7 +41,8 @@ public final class Credentials {
         Path file = viewTokenFile(settings);
         String token = read(file).map(String::strip).orElseGet(Secrets::random);
         if (!token.matches("[A-Za-z0-9._~-]{16,256}")) {
-            throw Failure.usage(file + " must hold one word of 16 or more letters and digits; delete it to get a new one");
+            throw Failure.usage(
+                    file + " must hold one word of 16 or more letters and digits; delete it to get a new one");
         }
         if (!Files.exists(file)) {
             write(file, token + "\n");
@@ -55,8 +55,8 @@ public final class Credentials {
         Path file = clientFile(settings);
         BrokerLogin login = read(file)
                 .map(text -> BrokerLogin.in(text)
-                        .orElseThrow(() -> Failure.usage(file
-                                + " does not hold the embedded broker's login; move it away to get a new one")))
+                        .orElseThrow(() -> Failure.usage(
+                                file + " does not hold the embedded broker's login; move it away to get a new one")))
                 .orElseGet(() -> new BrokerLogin(Secrets.random()));
         write(file, login.clientFile(brokers));
         write(file(settings, "kcat.conf"), login.kcatFile(brokers));
@@ -84,7 +84,8 @@ public final class Credentials {
     private static Failure failure(String verb, Path file, IOException error) {
         String cause = error instanceof AccessDeniedException ? "permission denied" : TextFiles.causeOf(error);
         return Failure.of(
-                "cannot " + verb + " " + file + " (" + cause + "); run this as its owner, or choose another credentials-dir",
+                "cannot " + verb + " " + file + " (" + cause
+                        + "); run this as its owner, or choose another credentials-dir",
                 error);
     }
 }

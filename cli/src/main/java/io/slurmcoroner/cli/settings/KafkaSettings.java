@@ -66,7 +66,8 @@ public final class KafkaSettings {
             return new Kafka(named ? brokers : given.getOrDefault(BROKERS, brokers), given, topics);
         }
         Path file = Credentials.clientFile(settings);
-        String address = named ? brokers : given.getOrDefault(BROKERS, found(file).getOrDefault(BROKERS, brokers));
+        String address =
+                named ? brokers : given.getOrDefault(BROKERS, found(file).getOrDefault(BROKERS, brokers));
         if (!address.matches("(127\\.0\\.0\\.1|localhost):\\d+")) {
             return new Kafka(address, given, topics);
         }

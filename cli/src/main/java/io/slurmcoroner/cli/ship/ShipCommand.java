@@ -66,7 +66,9 @@ public final class ShipCommand implements Callable<Integer> {
             description = "Log files, exports or archives; folders; or - for standard input.")
     List<Path> paths;
 
-    @Option(names = "--follow", description = "Keep sending new lines, across rotations and restarts. On a controller, also poll Slurm.")
+    @Option(
+            names = "--follow",
+            description = "Keep sending new lines, across rotations and restarts. On a controller, also poll Slurm.")
     boolean follow;
 
     @Option(names = "--live", description = "Send once, but not as backfill: new incidents may raise alerts.")

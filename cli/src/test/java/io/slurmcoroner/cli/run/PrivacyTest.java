@@ -37,7 +37,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** {@code run --embedded} on a folder whose broker took anybody, as that of 0.2.0 did. */
 @Tag("server")
 class PrivacyTest {
-    private static final List<String> AS_NOBODY = List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups");
+    private static final List<String> AS_NOBODY =
+            List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups");
     private static final Topics TOPICS = new Topics("slurm");
     private static final String SECRET = "what only root could read";
 
@@ -103,8 +104,8 @@ class PrivacyTest {
 
         Ended list = call(AS_NOBODY, "ls", data);
         Ended read = call(AS_NOBODY, "kcat", "-b", brokers, "-m", 2, "-C", "-e", "-t", TOPICS.logs());
-        Ended write =
-                call(AS_NOBODY, "kcat", "-b", brokers, "-X", "message.timeout.ms=2000", "-P", "-t", TOPICS.logs(), line);
+        Ended write = call(
+                AS_NOBODY, "kcat", "-b", brokers, "-X", "message.timeout.ms=2000", "-P", "-t", TOPICS.logs(), line);
 
         assertThat(List.of(list, read, write))
                 .allSatisfy(ended -> assertThat(ended.exitCode()).isNotZero());
@@ -144,7 +145,8 @@ class PrivacyTest {
 
     @Test
     void aCommandThatFindsNoLoginSaysWhereItLooked() {
-        Coroner.Result tail = Coroner.run("tail", "--latest", "--bootstrap-server", brokers, "--credentials-dir", folder);
+        Coroner.Result tail =
+                Coroner.run("tail", "--latest", "--bootstrap-server", brokers, "--credentials-dir", folder);
 
         assertThat(tail.exitCode()).isEqualTo(1);
         assertThat(tail.err()).contains(folder.resolve("client.properties").toString(), "--credentials-dir");

@@ -44,8 +44,7 @@ final class SecuredBroker implements AutoCloseable {
                 port,
                 Map.of(
                         "listeners",
-                                "SASL_SSL://127.0.0.1:" + port + ",CLIENTS://" + inner + ",CONTROLLER://"
-                                        + controller,
+                                "SASL_SSL://127.0.0.1:" + port + ",CLIENTS://" + inner + ",CONTROLLER://" + controller,
                         "listener.security.protocol.map", "SASL_SSL:SASL_SSL,CLIENTS:PLAINTEXT,CONTROLLER:PLAINTEXT",
                         "controller.quorum.voters", "1@" + controller,
                         "ssl.keystore.location", folder.resolve("broker.p12").toString(),

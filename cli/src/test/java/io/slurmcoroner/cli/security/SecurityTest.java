@@ -118,7 +118,7 @@ class SecurityTest {
             assertThat(Coroner.run("ack", "cn01", "--wait=0", "--config", reader)
                             .err())
                     .contains("slurm.notes");
-            
+
             run.eventually(
                     () -> assertThat(Coroner.run("ack", "cn01", "--wait=0", "--config", broker.settings("operator"))
                                     .out())

@@ -48,7 +48,8 @@ class CredentialsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"127.0.0.1:19092, true", "localhost:19092, true", "127.0.0.1:9092, false", "kafka.invalid:19092, false"})
+    @CsvSource({"127.0.0.1:19092, true", "localhost:19092, true", "127.0.0.1:9092, false", "kafka.invalid:19092, false"
+    })
     void theLoginGoesOnlyToItsOwnBroker(String address, boolean sent) {
         Credentials.brokerLogin(settings(), BROKERS);
 

@@ -42,7 +42,6 @@ public record BrokerLogin(String password) {
         String server = jaas(" user_" + USER + "=\"" + password + "\"");
         return Map.of(
                 "listener.security.protocol.map", "CLIENTS:SASL_PLAINTEXT,CONTROLLER:SASL_PLAINTEXT",
-                
                 "sasl.enabled.mechanisms", "PLAIN",
                 "sasl.mechanism.inter.broker.protocol", "PLAIN",
                 "sasl.mechanism.controller.protocol", "PLAIN",

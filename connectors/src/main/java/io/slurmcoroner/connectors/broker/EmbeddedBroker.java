@@ -35,7 +35,10 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     /** Starts on the data in the folder, which is formatted if it is new. Port 0 takes a free one. */
     public static EmbeddedBroker start(Path folder, int port, BrokerLogin login) {
-        return start(folder, port, login.broker());
+        Map<String, String> properties = new HashMap<>(login.broker());
+        // With no second broker to hold it, what a power cut takes from the page cache is gone.
+        properties.put("log.flush.interval.messages", "1");
+        return start(folder, port, properties);
     }
 
     /** The same, but open to every user of the machine: for what holds nothing private. */
@@ -71,8 +74,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         properties.put("controller.quorum.voters", NODE + "@" + LOOPBACK + ":" + controllerPort);
         properties.put("controller.listener.names", "CONTROLLER");
         properties.put(
-                "listeners",
-                "CLIENTS://" + LOOPBACK + ":" + port + ",CONTROLLER://" + LOOPBACK + ":" + controllerPort);
+                "listeners", "CLIENTS://" + LOOPBACK + ":" + port + ",CONTROLLER://" + LOOPBACK + ":" + controllerPort);
         properties.put("listener.security.protocol.map", "CLIENTS:PLAINTEXT,CONTROLLER:PLAINTEXT");
         properties.put("inter.broker.listener.name", "CLIENTS");
         properties.put("log.dirs", folder.toAbsolutePath().toString());
@@ -82,7 +84,8 @@ public final class EmbeddedBroker implements AutoCloseable {
         // For a log topic that an earlier release made with no retention of its own.
         properties.put("log.retention.ms", Long.toString(TopicSetup.LOG_RETENTION.toMillis()));
         // A group that forgot its place during a long stop could not tell that lines were deleted unread.
-        properties.put("offsets.retention.minutes", Long.toString(Duration.ofDays(400).toMinutes()));
+        properties.put(
+                "offsets.retention.minutes", Long.toString(Duration.ofDays(400).toMinutes()));
         // Defaults made for large clusters cost seconds and 130 MB at every start.
         properties.put("offsets.topic.num.partitions", "1");
         properties.put("transaction.state.log.num.partitions", "1");

@@ -18,14 +18,15 @@ import org.apache.kafka.common.TopicPartition;
 /** Reads the newest records of the log topics and the dead letters, outside any consumer group. */
 final class TopicSampler {
     private static final int DEAD_LETTERS = 1000;
-    
+
     private TopicSampler() {}
 
     /** Returns the names of the log topics. */
     static List<String> read(Kafka kafka, int recordsPerPartition, LogSample sample) {
         kafka.reach();
         try (KafkaConsumer<byte[], byte[]> consumer = kafka.consumer(Map.of("fetch.max.wait.ms", 100))) {
-            List<TopicPartition> logs = Records.partitions(consumer, kafka.topics().allLogs().asMatchPredicate());
+            List<TopicPartition> logs =
+                    Records.partitions(consumer, kafka.topics().allLogs().asMatchPredicate());
             if (logs.isEmpty()) {
                 throw Failure.of(
                         "there is no topic " + kafka.topics().logs() + " at " + kafka.bootstrapServers()
@@ -40,7 +41,8 @@ final class TopicSampler {
                             record.value(),
                             Records.carrier(record),
                             record.timestamp() > 0 ? Instant.ofEpochMilli(record.timestamp()) : null));
-            List<TopicPartition> dead = Records.partitions(consumer, kafka.topics().deadLetters()::equals);
+            List<TopicPartition> dead =
+                    Records.partitions(consumer, kafka.topics().deadLetters()::equals);
             newest(consumer, dead, DEAD_LETTERS, record -> {
                 byte[] reason = Records.header(record, DeadLetter.REASON);
                 sample.deadLetters.add(reason == null ? "no reason given" : new String(reason, StandardCharsets.UTF_8));

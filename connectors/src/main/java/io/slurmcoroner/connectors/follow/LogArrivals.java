@@ -55,7 +55,8 @@ public final class LogArrivals implements AutoCloseable {
         if (consumer == null) {
             consumer = kafka.consumer(Map.of("fetch.max.wait.ms", 50, "default.api.timeout.ms", FeedWatch.PATIENCE_MS));
         }
-        List<TopicPartition> partitions = Records.partitions(consumer, kafka.topics().allLogs().asMatchPredicate());
+        List<TopicPartition> partitions =
+                Records.partitions(consumer, kafka.topics().allLogs().asMatchPredicate());
         if (partitions.isEmpty()) {
             return null;
         }

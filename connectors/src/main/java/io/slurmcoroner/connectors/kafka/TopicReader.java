@@ -15,7 +15,6 @@ import org.apache.kafka.common.TopicPartition;
 /** Reads the committed records of a topic from its start, outside any consumer group. */
 public final class TopicReader implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(100);
-    
 
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final List<TopicPartition> partitions;

@@ -47,7 +47,6 @@ public final class TopicSetup {
         return new Wanted(topics.deadLetters(), 1, BY_ARRIVAL);
     }
 
-    
     public static Wanted notes(Topics topics) {
         return new Wanted(topics.notes(), 1, FOR_EVER);
     }

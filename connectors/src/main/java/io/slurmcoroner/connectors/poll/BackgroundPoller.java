@@ -13,8 +13,7 @@ public final class BackgroundPoller implements AutoCloseable {
 
     /** @param poller polls until what it is given says stop */
     public BackgroundPoller(Consumer<BooleanSupplier> poller) {
-        polling = CompletableFuture.runAsync(
-                () -> poller.accept(stop::get), work -> new Thread(work, "poll").start());
+        polling = CompletableFuture.runAsync(() -> poller.accept(stop::get), work -> new Thread(work, "poll").start());
     }
 
     /** Throws what has ended the polling, if anything has. */

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param log null if it logs to syslog or the journal
  * @param hosts the primary and its backups
  */
-public record ControllerConfig(@Nullable String cluster, @Nullable Path log, List<String> hosts) {
+public record ControllerConfig(
+        @Nullable String cluster, @Nullable Path log, List<String> hosts) {
     static ControllerConfig read(String output) {
         List<String> logs = values(output, "SlurmctldLogFile");
         if (logs.isEmpty()) {
@@ -24,7 +25,8 @@ public record ControllerConfig(@Nullable String cluster, @Nullable Path log, Lis
                 values(output, "ClusterName").stream().findFirst().orElse(null),
                 logs.get(0).startsWith("/") ? Path.of(logs.get(0)) : null,
                 values(output, "SlurmctldHost\\[\\d+]").stream()
-                        .flatMap(names -> Stream.of(names.replaceFirst("\\(.*", "").split(",", -1)))
+                        .flatMap(names ->
+                                Stream.of(names.replaceFirst("\\(.*", "").split(",", -1)))
                         .toList());
     }
 

@@ -11,6 +11,7 @@ public final class PollTrouble extends Exception {
         MISSING,
         SLOW,
         FAILED,
+        DENIED,
         UNREADABLE,
         KAFKA;
 

@@ -31,6 +31,8 @@ public final class Poller {
     private static final Duration PAUSE = Duration.ofMillis(100);
     // Any user can write a line that asks for a poll, and each poll takes the controller's locks.
     private static final Duration LEAST_GAP = Duration.ofSeconds(5);
+    // The controller may log each refused question as a security violation.
+    private static final Duration AFTER_DENIAL = Duration.ofMinutes(5);
 
     private final PollOptions options;
     private final InstantSource clock;
@@ -41,6 +43,7 @@ public final class Poller {
     private volatile Instant succeededAt;
     private volatile double nodesOut = Double.NaN;
     private volatile boolean wanted;
+    private boolean denied;
     private Instant usersAt = Instant.EPOCH;
     private Instant saidAt = Instant.EPOCH;
     private List<PollTrouble.Kind> said = List.of();
@@ -80,6 +83,9 @@ public final class Poller {
     }
 
     boolean isDue(Duration sinceLast) {
+        if (denied && sinceLast.compareTo(AFTER_DENIAL) < 0) {
+            return false;
+        }
         return sinceLast.compareTo(options.interval()) >= 0 || (wanted && sinceLast.compareTo(LEAST_GAP) >= 0);
     }
 
@@ -131,6 +137,7 @@ public final class Poller {
             nodesOut = Double.NaN;
         }
         List<PollTrouble.Kind> kinds = troubles.stream().map(PollTrouble::kind).toList();
+        denied = obstacle.isPresent() && kinds.contains(PollTrouble.Kind.DENIED);
         kinds.forEach(kind -> Objects.requireNonNull(failures.get(kind)).increment());
         if (!kinds.equals(said) || clock.instant().isAfter(saidAt.plus(SAY_AGAIN))) {
             String effect =

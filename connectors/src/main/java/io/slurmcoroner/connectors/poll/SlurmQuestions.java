@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Asks {@code scontrol} for one poll. None of the questions needs a privilege. */
+/** Asks {@code scontrol} for one poll. Only PrivateData makes a question need a privilege. */
 final class SlurmQuestions {
     private record Config(SlurmConfig timeouts, boolean hidesReservations) {}
 

@@ -56,6 +56,14 @@ final class TimedCommand {
             String printed = new String(output.get(), StandardCharsets.UTF_8);
             if (process.exitValue() != 0) {
                 String said = new String(errors.get(), StandardCharsets.UTF_8);
+                if (said.contains("Access/permission denied")) {
+                    throw new PollTrouble(
+                            PollTrouble.Kind.DENIED,
+                            name + " was refused" + quote(said)
+                                    + ", as PrivateData=nodes or partitions does to an ordinary user; poll as root or"
+                                    + " SlurmUser, or give " + System.getProperty("user.name")
+                                    + " AdminLevel=Operator with sacctmgr");
+                }
                 throw new PollTrouble(
                         PollTrouble.Kind.FAILED,
                         name + " ended with " + process.exitValue() + quote(said.isBlank() ? printed : said)

@@ -46,7 +46,12 @@ public final class Follower {
     private final byte[] buffer = new byte[OpenLog.BUFFER_BYTES];
 
     private Follower(
-            List<Path> paths, ShipOptions options, LogSink sink, ProgressFile progress, Function<Path, Consumer<RawLine>> listeners, Consumer<String> notices) {
+            List<Path> paths,
+            ShipOptions options,
+            LogSink sink,
+            ProgressFile progress,
+            Function<Path, Consumer<RawLine>> listeners,
+            Consumer<String> notices) {
         this.listeners = listeners;
         this.paths = paths;
         this.options = options;

@@ -119,6 +119,19 @@ class PollerTest {
     }
 
     @Test
+    void aRefusalUnderPrivateDataNamesThePrivilegeAndIsNotRepeatedAtOnce() {
+        scontrol.runs("nodes", "echo 'slurm_load_partitions error: Access/permission denied' >&2; exit 1");
+
+        assertThat(turn()).isEmpty();
+
+        assertThat(failures("denied")).isOne();
+        assertThat(notices).singleElement().asString().contains("PrivateData", "AdminLevel=Operator");
+        poller.askSoon();
+        assertThat(poller.isDue(Duration.ofMinutes(4))).isFalse();
+        assertThat(poller.isDue(Duration.ofMinutes(5))).isTrue();
+    }
+
+    @Test
     void aSlowScontrolIsGivenUp() {
         poller = poller(Duration.ofSeconds(1));
         scontrol.runs("nodes", "sleep 600");

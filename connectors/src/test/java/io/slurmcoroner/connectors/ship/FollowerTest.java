@@ -62,7 +62,8 @@ class FollowerTest {
         ParseOptions zones = new ParseOptions("lab", (cluster, host) -> ZoneOffset.UTC);
         ShipOptions options = new ShipOptions(ReadOptions.of(zones::zoneOfHost, Instant.now()), null, zones, false);
         TopicSetup.ensure(kafka, List.of(TopicSetup.logs(kafka.topics(), 1)));
-        Follower.follow(kafka, List.of(path), options, folder.resolve("data"), log -> line -> {}, () -> stopping, said::add);
+        Follower.follow(
+                kafka, List.of(path), options, folder.resolve("data"), log -> line -> {}, () -> stopping, said::add);
     }
 
     private void follow(Path path) {

@@ -71,13 +71,7 @@ public final class Publisher {
             return last;
         }
         T record = codec.decode(last.form().array());
-        record.put("status", Status.withdrawn);
-        if (record instanceof Incident incident) {
-            Conclusions.withdraw(incident);
-        }
-        if (record.hasField("superseded_by")) {
-            record.put("superseded_by", successor);
-        }
+        markWithdrawn(record, successor);
         return revise(last, record, codec, send);
     }
 
@@ -94,6 +88,16 @@ public final class Publisher {
         record.put("revision", revision);
         send.accept(record);
         return new Published(idOf(record), revision, state.time(), (Status) record.get("status"), form);
+    }
+
+    public static void markWithdrawn(SpecificRecordBase record, @Nullable String successor) {
+        record.put("status", Status.withdrawn);
+        if (record instanceof Incident incident) {
+            Conclusions.withdraw(incident);
+        }
+        if (record.hasField("superseded_by")) {
+            record.put("superseded_by", successor);
+        }
     }
 
     private static String idOf(SpecificRecordBase record) {

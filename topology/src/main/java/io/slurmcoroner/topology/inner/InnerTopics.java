@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.topology.stream.TopologyOptions;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -76,6 +77,28 @@ public final class InnerTopics implements AutoCloseable {
                 .map(topics -> topics.get(topic));
     }
 
+    /** None if there is no such topic. */
+    List<TopicPartition> partitions(String topic) {
+        return describe(topic).stream()
+                .flatMap(found -> found.partitions().stream())
+                .map(partition -> new TopicPartition(topic, partition.partition()))
+                .toList();
+    }
+
+    /** The time of the first record of each partition that has one. */
+    Map<TopicPartition, Instant> oldestTimes(List<TopicPartition> partitions) {
+        Map<TopicPartition, Instant> times = new HashMap<>();
+        try (KafkaConsumer<byte[], byte[]> consumer = consumer()) {
+            consumer.offsetsForTimes(partitions.stream().collect(Collectors.toMap(each -> each, each -> 0L)))
+                    .forEach((partition, first) -> {
+                        if (first != null) {
+                            times.put(partition, Instant.ofEpochMilli(first.timestamp()));
+                        }
+                    });
+        }
+        return times;
+    }
+
     /** As Streams would make a changelog. */
     public void createCompacted(String topic, int partitions, Optional<Short> replicas) {
         NewTopic changelog = new NewTopic(topic, Optional.of(partitions), replicas)
@@ -131,10 +154,7 @@ public final class InnerTopics implements AutoCloseable {
             Map<TopicPartition, OffsetAndMetadata> from,
             boolean awaitTransactions,
             Consumer<ConsumerRecord<byte[], byte[]>> work) {
-        List<TopicPartition> partitions = describe(topic).stream()
-                .flatMap(found -> found.partitions().stream())
-                .map(partition -> new TopicPartition(topic, partition.partition()))
-                .toList();
+        List<TopicPartition> partitions = partitions(topic);
         if (partitions.isEmpty()) {
             return;
         }

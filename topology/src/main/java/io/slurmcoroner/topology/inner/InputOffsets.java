@@ -1,6 +1,5 @@
 package io.slurmcoroner.topology.inner;
 
-import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.topology.stream.TopologyOptions;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -33,7 +32,7 @@ public final class InputOffsets {
         idsTopic = options.applicationId() + "-input-ids";
     }
 
-    /** Has a topic that was made again read from its start, and says what can no longer be read. */
+    /** Has a topic that was made again read from its start. */
     public void check() {
         Map<String, String> ids = inner.idsOf(options.inputs());
         Map<String, String> known = knownIds();
@@ -51,15 +50,6 @@ public final class InputOffsets {
         committed.forEach((partition, offset) -> {
             if (offset.offset() > ends.getOrDefault(partition, Long.MAX_VALUE)) {
                 madeAgain.add(partition.topic());
-            }
-        });
-        committed.forEach((partition, offset) -> {
-            long missed = starts.getOrDefault(partition, 0L) - offset.offset();
-            if (missed > 0 && !madeAgain.contains(partition.topic())) {
-                LOG.warn(
-                        "Kafka deleted up to {} of {} before they were read; ship that time's logs again, and raise the topic's retention",
-                        Text.count(missed, "record"),
-                        partition);
             }
         });
         for (String topic : madeAgain) {

@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.topology.inner.InnerTopics;
 import io.slurmcoroner.topology.inner.InputOffsets;
+import io.slurmcoroner.topology.inner.Rebuild;
 import io.slurmcoroner.topology.metrics.StreamMeters;
 import io.slurmcoroner.topology.stream.CoronerTopology;
 import io.slurmcoroner.topology.stream.TopologyOptions;
@@ -32,6 +33,7 @@ public final class RunningTopology implements AutoCloseable {
     private final BooleanSupplier kafkaAnswers;
     private final ThreadFailures failures;
     private final StreamsGauges gauges;
+    private final RebuildWatch rebuild;
 
     private RunningTopology(
             ServiceOptions options,
@@ -45,15 +47,18 @@ public final class RunningTopology implements AutoCloseable {
         this.kafkaAnswers = kafkaAnswers;
         failures = new ThreadFailures(kafkaAnswers, registry);
         gauges = new StreamsGauges(streams);
+        rebuild = new RebuildWatch(options, meters);
         streams.setUncaughtExceptionHandler(failures);
     }
 
     public static RunningTopology start(ServiceOptions options, BooleanSupplier kafkaAnswers, MeterRegistry registry) {
         TopologyOptions topology = options.topology();
         StreamMeters meters = new StreamMeters(registry);
+        boolean rebuilding;
         try (InnerTopics inner = new InnerTopics(options.client(), topology)) {
             inner.requirePartitions(topology.hopTopic(CoronerTopology.TO_CORRELATE));
             new InputOffsets(topology, inner).check();
+            rebuilding = new Rebuild(topology, inner).begin();
         }
         Properties properties = StreamsProperties.of(
                 topology.applicationId(),
@@ -62,10 +67,16 @@ public final class RunningTopology implements AutoCloseable {
                 options.stateMemoryBytes(),
                 options.client());
         try {
-            KafkaStreams streams = new KafkaStreams(CoronerTopology.build(topology, meters), properties);
+            KafkaStreams streams = new KafkaStreams(
+                    CoronerTopology.build(topology, meters),
+                    properties,
+                    new LossCountingClients(topology.inputs(), registry));
             RunningTopology running = new RunningTopology(options, streams, meters, kafkaAnswers, registry);
             running.gauges.register(registry, options.stateDir());
             streams.start();
+            if (rebuilding) {
+                running.rebuild.start();
+            }
             return running;
         } catch (StreamsException e) {
             throw Failure.of("the topology cannot start on " + options.stateDir() + ": " + e.getMessage(), e);
@@ -119,6 +130,7 @@ public final class RunningTopology implements AutoCloseable {
     /** Commits what has been done, and leaves the group so that no other instance waits for this one. */
     @Override
     public void close() {
+        rebuild.close();
         streams.close(CloseOptions.timeout(kafkaAnswers.getAsBoolean() ? CLOSE_TIMEOUT : CLOSE_TIMEOUT_WITHOUT_KAFKA)
                 .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
         if (kafkaAnswers.getAsBoolean() && !hasFailed()) {

@@ -148,7 +148,7 @@ class RunningTopologyTest {
             TopicPartition logs = new TopicPartition(kafka.topics().logs(), 0);
             admin.deleteTopics(List.of(logs.topic())).all().get();
             await().until(() -> !inner.committed().containsKey(logs)
-                    && inner.idsOf(options.inputs()).isEmpty());
+                    && inner.idsOf(kafka.topics().allLogs()).isEmpty());
             createTopics();
             ship(new Story().drain(3000, "a2", "fan").drain(6000, "a3", "fan"), 0);
             // A broker drops such an offset only if the group's coordinator is up at that moment.
@@ -173,9 +173,7 @@ class RunningTopologyTest {
         Map<String, Object> client = kafka.properties();
         client.putAll(more);
         return RunningTopology.start(
-                new ServiceOptions(options, folder, 1, 32 << 20, client),
-                () -> true,
-                new SimpleMeterRegistry());
+                new ServiceOptions(options, folder, 1, 32 << 20, client), () -> true, new SimpleMeterRegistry());
     }
 
     private void ship(Story story, int partition) {
