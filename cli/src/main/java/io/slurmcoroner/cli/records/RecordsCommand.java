@@ -9,6 +9,7 @@ import io.slurmcoroner.cli.options.TimeoutOptions;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.settings.ViewSettings;
 import io.slurmcoroner.engine.feed.FeedState;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.model.FileSource;
 import io.slurmcoroner.views.model.ReadModel;
@@ -80,6 +81,14 @@ public abstract class RecordsCommand implements Callable<Integer> {
             topics.kills().read(model.kills()::put, model.kills()::remove);
         }
         return model;
+    }
+
+    /** For a command that has no filter on nodes, whose answer would otherwise pass for that of one node. */
+    protected void refuseNodeWithout(List<Path> paths) {
+        if (paths.isEmpty() && options.node() != null) {
+            throw Failure.usage(
+                    "--node says which node the given files are from, and there are none; for one node, use `coroner node NAME`");
+        }
     }
 
     /** An empty model for these files. */

@@ -81,6 +81,7 @@ public final class ReportCommand extends RecordsCommand {
     @Override
     public Integer call() {
         Settings settings = options.settings();
+        refuseNodeWithout(paths);
         TimeRange period = FilterOptions.range(since, until, settings);
 
         ReadModel model = read(paths, format != ReportFormat.CSV || paths.isEmpty());

@@ -40,6 +40,7 @@ public final class ServeCommand extends RecordsCommand {
 
     @Override
     public Integer call() {
+        refuseNodeWithout(paths);
         options.override(ViewSettings.LISTEN.key(), listen);
         Settings settings = options.settings();
         if (paths.isEmpty()) {

@@ -177,4 +177,9 @@ class ReportCommandTest {
                         .err())
                 .contains("is not covered");
     }
+
+    @Test
+    void aNodeWithNoFilesIsRefusedAndNotTakenForAFilter() {
+        assertThat(Coroner.run("report", "--node=cn01").err()).contains("use `coroner node NAME`");
+    }
 }

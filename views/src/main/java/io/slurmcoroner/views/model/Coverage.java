@@ -59,6 +59,12 @@ public record Coverage(
         return new Coverage(read, first, last, all, ends, live, fromFiles, states);
     }
 
+    /** Where a view has room for only a few, this one is among them. */
+    private Coverage andFirst(Gap gap) {
+        List<Gap> all = Stream.concat(Stream.of(gap), gaps.stream()).toList();
+        return new Coverage(read, first, last, all, ends, live, fromFiles, states);
+    }
+
     public boolean hasSeriousGap() {
         return gaps.stream().anyMatch(Gap::serious);
     }
@@ -92,12 +98,12 @@ public record Coverage(
     public Coverage of(TimeRange period, Times times) {
         Covered covered = covers(period);
         if (covered == Covered.NONE && !period.equals(TimeRange.ALWAYS)) {
-            return and(new Gap(true, "The period " + period.describe(times) + " is not covered: " + whyNot()));
+            return andFirst(new Gap(true, "The period " + period.describe(times) + " is not covered: " + whyNot()));
         }
         List<LoggedPeriod.Stretch> silences = silencesIn(period);
         if (silences.isEmpty()) {
             return covered == Covered.PART
-                    ? and(new Gap(
+                    ? andFirst(new Gap(
                             false,
                             "A part of the period " + period.describe(times) + " is not covered: only "
                                     + times.range(
@@ -112,7 +118,7 @@ public record Coverage(
                         times.range(Instant.ofEpochMilli(each.fromMillis()), Instant.ofEpochMilli(each.toMillis())))
                 .collect(Collectors.joining(", "));
         int more = silences.size() - SILENCES_NAMED;
-        return and(new Gap(
+        return andFirst(new Gap(
                 false,
                 longest + (more > 0 ? " and " + Text.count(more, "shorter gap") : "")
                         + (silences.size() == 1 ? " is" : " are") + " not covered: " + whyNot()));

@@ -94,17 +94,21 @@ public record ReviewTables(
         }
         tables.add(kills(review));
         return new ReviewTables(
-                lost == null
-                        ? NOT_COVERED
-                        : hours(lost.faults().nodeHours()) + " node-hours lost to faults"
-                                + (now.covered() == Coverage.Covered.PART
-                                        ? "; a part of the period is not covered"
-                                        : ""),
+                lost == null ? NOT_COVERED : headline(lost.faults().nodeHours(), now.covered()),
                 period(now, times),
                 beside,
                 totals(now, compared),
                 tables,
                 review.coverage());
+    }
+
+    private static String headline(double nodeHours, Coverage.Covered covered) {
+        if (covered == Coverage.Covered.ALL) {
+            return hours(nodeHours) + " node-hours lost to faults";
+        }
+        return nodeHours == 0
+                ? "No loss was seen, but a part of the period is not covered"
+                : hours(nodeHours) + " node-hours lost to faults; a part of the period is not covered";
     }
 
     private static String period(PeriodFigures figures, Times times) {
@@ -132,9 +136,15 @@ public record ReviewTables(
         return figures.entrySet().stream()
                 .map(figure -> new KeyFigure(
                         figure.getKey(),
-                        figure.getValue().apply(now),
-                        before == null ? "" : figure.getValue().apply(before)))
+                        total(now, figure.getValue()),
+                        before == null ? "" : total(before, figure.getValue())))
                 .toList();
+    }
+
+    /** Only a period that is wholly covered has a total of 0. */
+    private static String total(PeriodFigures figures, Function<PeriodFigures, String> figure) {
+        String value = figure.apply(figures);
+        return value.equals("0") && figures.covered() != Coverage.Covered.ALL ? "none seen" : value;
     }
 
     private static String lost(PeriodFigures figures, Function<LostHours, String> figure) {

@@ -72,7 +72,7 @@ public final class ErrorText {
         LineMeaning meaning = error.meaning();
         if (meaning != null) {
             layout.labelled("Means", meaning.text());
-            if (error.fatal() && !meaning.text().contains("exited")) {
+            if (error.fatal()) {
                 layout.labelled(
                         "",
                         "The error was fatal, so "

@@ -48,7 +48,7 @@ function drawPage(page, fields) {
   document.title = `${page.title} · Slurm Coroner`;
   const notes = (shown.coverage ?? shown.frame?.coverage)?.gaps.filter((gap) => !gap.serious) ?? [];
   // On the views that sum up, what could not be seen belongs beside the headline.
-  if (['out', 'review'].includes(shown.address.view) && notes.length) {
+  if (['out', 'incidents', 'review'].includes(shown.address.view) && notes.length) {
     page.content[0].append(el('ul.gaps', notes.slice(0, 3).map((gap) => el('li', withCode(gap.text))),
         notes.length > 3 && el('li', `And ${notes.length - 3} more, at the foot of the page.`)));
   }

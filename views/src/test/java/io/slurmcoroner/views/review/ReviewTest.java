@@ -138,4 +138,15 @@ class ReviewTest {
         assertThat(row.getField("reason")).endsWith(SafeText.of(reason));
         assertThat(row.getField("fault_node_hours")).isEqualTo("10.0000");
     }
+
+    @Test
+    void aPeriodOfWhichOnlyAnHourIsCoveredHasNoTotalOfZero() {
+        ReviewTables tables = ReviewTables.of(of(new TimeRange(hours(9), hours(700))), Times.UTC);
+
+        assertThat(tables.headline()).isEqualTo("No loss was seen, but a part of the period is not covered");
+        assertThat(tables.totals())
+                .extracting(ReviewTables.KeyFigure::value)
+                .contains("none seen")
+                .doesNotContain("0");
+    }
 }
