@@ -84,7 +84,8 @@ public final class FileAnalysis {
         snapshots.forEach(analysis::accept);
         err.println("Read " + Text.count(input.lines(), "line") + " in " + Text.count(input.files(), "file") + ": "
                 + input.controller().lines() + " known from the controller, "
-                + input.nodes().lines() + " from nodes" + (snapshots.isEmpty() ? "." : ", and Slurm's own output."));
+                + input.nodes().lines() + " from nodes" + (snapshots.isEmpty() ? "." : ", and Slurm's own output.")
+                + files.zone().shortText());
         analysis.finish().failures().forEach(warn);
         return new Result(
                 findings,

@@ -125,4 +125,34 @@ class ShipCommandTest {
         assertThat(missing.err()).contains("no such file");
         assertThat(packed.err()).contains("without --follow");
     }
+
+    @Test
+    void whatIsNeitherSlurmsNorEvidenceStaysOnTheMachine() throws IOException {
+        Path logs = Files.createDirectory(folder.resolve("logs"));
+        Files.writeString(logs.resolve("shadow"), "root:secret:20000:0:99999:7:::\n");
+        Files.writeString(logs.resolve("slurm-7.out"), "TOKEN=secret\nsrun: error: cn01: task 0: Killed\n");
+        Files.writeString(logs.resolve("syslog"), """
+Mar  5 10:15:02 head sshd[9]: error: PAM: Authentication failure for secret
+Mar  5 10:15:02 head slurmctld[7]: backfill: beginning
+""");
+
+        assertThat(ship(logs).exitCode()).isZero();
+        assertThat(ShippedLines.lines(kafka))
+                .extracting(RawLine::message)
+                .containsExactlyInAnyOrder(
+                        "srun: error: cn01: task 0: Killed", "Mar  5 10:15:02 head slurmctld[7]: backfill: beginning");
+    }
+
+    @Test
+    void theZoneThatTheFilesStateGoesAlong() throws IOException {
+        Path kernel = Files.writeString(
+                folder.resolve("kern.log"), "2026-03-05T08:57:30.000-09:30 cn01 kernel: eth0: link is up\n");
+
+        assertThat(ship(kernel, Files.writeString(folder.resolve("slurmctld.log"), DRAIN))
+                        .exitCode())
+                .isZero();
+        assertThat(ShippedLines.lines(kafka))
+                .extracting(line -> String.valueOf(line.timezone()))
+                .containsOnly("-09:30");
+    }
 }

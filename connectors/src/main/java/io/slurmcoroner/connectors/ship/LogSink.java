@@ -5,6 +5,7 @@ import io.slurmcoroner.connectors.poll.PollTopic;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.input.envelope.EnvelopeWriter;
 import io.slurmcoroner.input.envelope.RawLine;
+import io.slurmcoroner.input.parse.Relevance;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Map;
@@ -67,7 +68,11 @@ final class LogSink implements AutoCloseable {
                 20));
     }
 
+    /** Leaves out what is neither Slurm's nor evidence, since more people can read a topic than a root's folder. */
     void send(RawLine line) {
+        if (!Relevance.isWorthShipping(line)) {
+            return;
+        }
         // A key that is only digits is never taken for a host, and still keeps a file's lines together.
         String key = line.host() != null ? line.host() : Integer.toUnsignedString(Objects.hashCode(line.file()));
         send(new ProducerRecord<>(

@@ -42,6 +42,7 @@ public enum FieldRole {
             "process.pid",
             "procid",
             "proc_id"),
+    TRANSPORT("_TRANSPORT", "_transport", "TRANSPORT", "systemd.transport"),
     OFFSET("offset", "log.offset", "log.file.record_offset", "$!.metadata.fileoffset"),
     CURSOR("__CURSOR"),
     TIME(

@@ -2,6 +2,7 @@ package io.slurmcoroner.input.envelope;
 
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,8 @@ final class RawLines {
     private static final Pattern CURSOR_SEQUENCE = Pattern.compile(";i=([0-9a-f]{1,15});");
 
     private static final Pattern OFFSET = Pattern.compile("[+-](?!00:00)(?:0\\d|1[0-4]):[0-5]\\d");
+
+    private static final Set<String> USERS_TRANSPORTS = Set.of("syslog", "journal", "stdout");
 
     private RawLines() {}
 
@@ -58,7 +61,7 @@ final class RawLines {
                 host,
                 cluster(fields.get(FieldRole.CLUSTER), origin),
                 fields.get(FieldRole.FILE),
-                tag == null ? null : program(tag),
+                tag == null ? null : vouchedFor(program(tag), fields.get(FieldRole.TRANSPORT)),
                 pid(fields.get(FieldRole.PID), tag),
                 offset(fields),
                 EnvelopeTime.parse(fields.get(FieldRole.TIME)),
@@ -91,6 +94,12 @@ final class RawLines {
         } catch (DateTimeException e) {
             throw new UnreadableException("an unknown timezone; use a name such as UTC or Europe/Berlin, or an offset");
         }
+    }
+
+    /** Anyone can log under the kernel's tag, but the journal says how an entry came in, and no writer can change that. */
+    private static String vouchedFor(String program, @Nullable String transport) {
+        boolean byUser = transport != null && USERS_TRANSPORTS.contains(transport);
+        return byUser && program.equals("kernel") ? "not-the-kernel" : program;
     }
 
     /** A whole syslog tag is {@code slurmstepd[8740]:}. */

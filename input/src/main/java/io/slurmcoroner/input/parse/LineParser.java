@@ -81,7 +81,7 @@ public final class LineParser {
     }
 
     /** Anyone can log under a tag of their own. Only a shipper that names a daemon's file may label it as it likes. */
-    private static boolean hasForeignTag(LineHead head, Daemon tagged, Daemon ofFile) {
+    static boolean hasForeignTag(LineHead head, Daemon tagged, Daemon ofFile) {
         return ofFile != Daemon.JOB
                 && head.daemon() != Daemon.CLIENT
                 && (head.daemon() == Daemon.OTHER || (tagged == Daemon.OTHER && ofFile == Daemon.UNKNOWN));

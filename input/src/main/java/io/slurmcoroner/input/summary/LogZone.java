@@ -44,6 +44,15 @@ public record LogZone(ZoneId zone, Basis basis, List<ZoneOffset> stated) {
         };
     }
 
+    /** The same in a few words that follow a sentence, or none. */
+    public String shortText() {
+        return switch (basis) {
+            case KNOWN -> "";
+            case LEARNED -> " Their zone is " + name(zone) + ".";
+            case ASSUMED -> " Their zone is assumed to be " + name(zone) + ".";
+        };
+    }
+
     private static String name(ZoneId zone) {
         return zone.normalized().equals(ZoneOffset.UTC)
                 ? "UTC"

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a user writes into a log is no evidence, and hides none. */
@@ -213,5 +214,15 @@ class ForgedLinesTest {
             })
     void aLineInsideAUsersTextOrAReasonIsNotGluedOn(String half) {
         assertThat(drained(half + TIME + FORGED)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"kernel, 1", "syslog, 0", "stdout, 0"})
+    void theJournalTellsTheKernelFromAUserWithItsTag(String transport, int facts) {
+        String entry =
+                "{'MESSAGE':'nfs: server home1 not responding, still trying','SYSLOG_IDENTIFIER':'kernel','_HOSTNAME':'gx11',"
+                        + "'__REALTIME_TIMESTAMP':'1772702102100000','_TRANSPORT':'" + transport + "'}";
+
+        assertThat(SavedFile.paste(entry.replace('\'', '"')).facts()).hasSize(facts);
     }
 }

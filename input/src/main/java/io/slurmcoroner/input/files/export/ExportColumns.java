@@ -82,7 +82,7 @@ public final class ExportColumns {
             case TAG -> List.of("process.name", "application_name", "ProcessName", "process", "_COMM");
             case PID -> List.of("process_id", "ProcessID");
             case TIME -> List.of("_time", "datetime", "TimeGenerated", "tsNs");
-            case CLUSTER, OFFSET, CURSOR, NEAR_TIME, TIMEZONE, BACKFILL -> List.of();
+            case CLUSTER, TRANSPORT, OFFSET, CURSOR, NEAR_TIME, TIMEZONE, BACKFILL -> List.of();
         };
     }
 
