@@ -52,6 +52,13 @@ class ConfirmationTest {
     }
 
     @Test
+    void whatSlurmHasAnsweredStaysQuietWhenPollsCeaseUntilTheLinesClaimMore() {
+        responder.publish(unconfirmed(hang).setOutage(null)).until(3).polling = false;
+        assertThat(responder.until(30).audits).isEmpty();
+        assertThat(responder.publish(unconfirmed(hang)).until(40).events()).containsExactly("30 paged");
+    }
+
+    @Test
     void aClusterWhoseLastPollIsOldDoesNotWait() {
         responder.until(1).polling = false;
         responder.until(5).publish(unconfirmed(hang), unconfirmed(storm)).until(20);

@@ -26,6 +26,7 @@ public final class Decisions {
     private final PlannedWork planned = new PlannedWork();
     private final StoredBackfills backfills;
     private final LateFaults late;
+    private final Confirmation confirmation;
     private final Pages pages;
     private final Latches latches;
     private final StormWatch storms;
@@ -42,7 +43,7 @@ public final class Decisions {
         this.latching = latching;
         backfills = new StoredBackfills(only(Backfilled.class, stored));
         late = new LateFaults(feed, policy.hold());
-        Confirmation confirmation = new Confirmation(feed);
+        confirmation = new Confirmation(feed);
         pages = new Pages(policy, only(PageState.class, stored), confirmation, late, changes);
         latches = new Latches(stored);
         storms = new StormWatch(latches, policy.hold(), confirmation, late);
@@ -63,6 +64,7 @@ public final class Decisions {
             Incident incident = backfills.accept(revision);
             planned.accept(incident);
             late.accept(incident, now);
+            confirmation.accept(incident, now);
             route(incident, now);
         }
     }

@@ -147,7 +147,7 @@ final class Pages {
                 && incident.getConfirmedBySlurm()
                 && isUntakenFault(incident)
                 && table.openOf(storm).stream().allMatch(Confirmation::isOwed)
-                && confirmation.isPolled(incident.getCluster(), now);
+                && confirmation.isPolled(incident.getCluster(), storm.since(), now);
     }
 
     private boolean isDue(PageState page, Incident incident, Tick tick, Predicate<Incident> resuming) {
