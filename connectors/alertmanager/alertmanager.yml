@@ -1,12 +1,13 @@
-# Routes for `coroner respond`. This file runs as it is; a site with its own copies the two child routes,
+# Routes for `coroner respond`. This file runs as it is; a site with its own copies the three child routes,
 # the receiver `nobody` and the inhibit rule, and names its own receiver in place of `slurm-on-call`.
 #
 # alertname           other labels                  stands for
 # SlurmNodeIncident   cluster, node, severity       a node
 # SlurmStorm          cluster, storm, severity      a storm, by its first id
-# SlurmIncident       cluster, incident, severity   repeated kills, or a hang on an unknown node
+# SlurmIncident       cluster, incident, severity   repeated kills, a hang on an unknown node, `capacity` or `test`
 # SlurmStormMember    cluster, node, storm          a node that paged before its storm formed; goes to nobody
 #
+# The first three also have `urgency`: page, or ticket for a routine fault of a fleet.
 # Labels stay as they were when the page fired. A page that fires again after an ack or planned work gets the label
 # `round`, from 2. What can change is in the annotations: summary, description (all that a person needs to begin),
 # link, incident, kind, confidence, current_severity and nodes.
@@ -17,6 +18,14 @@ route:
     - matchers: ['alertname="SlurmStormMember"']
       receiver: nobody
       group_by: [cluster]
+
+    # Routine faults are one notification a day for each cluster. Name a receiver that wakes nobody, if you have one.
+    - matchers: ['alertname="SlurmNodeIncident"', 'urgency="ticket"']
+      receiver: slurm-on-call
+      group_by: [cluster]
+      group_wait: 24h
+      group_interval: 24h
+      repeat_interval: 24h
 
     # A group for each node and each storm: in a shared group, every change would notify about all of them again.
     - matchers: ['alertname=~"SlurmNodeIncident|SlurmStorm|SlurmIncident"']

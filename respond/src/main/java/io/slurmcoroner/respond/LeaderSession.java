@@ -2,6 +2,7 @@ package io.slurmcoroner.respond;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slurmcoroner.respond.state.PageState;
 import io.slurmcoroner.connectors.kafka.TopicReader;
 import io.slurmcoroner.respond.decide.Decisions;
 import io.slurmcoroner.respond.decide.DueCommand;
@@ -120,7 +121,7 @@ final class LeaderSession implements AutoCloseable {
         run.ifPresent(this::start);
         List<FiredPage> pages = decisions.firedPages();
         outputThreads.forEach(output -> output.offer(pages));
-        int firing = (int) pages.stream().filter(FiredPage::firing).count();
+        int firing = (int) pages.stream().filter(fired -> fired.firing() && fired.page().urgency() != PageState.Urgency.DIGEST).count();
         meters.state(true, firing, decisions.shutLatches().size());
     }
 

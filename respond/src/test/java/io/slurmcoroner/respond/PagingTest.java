@@ -11,6 +11,7 @@ import static io.slurmcoroner.connectors.support.HandBuilt.superseded;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.slurmcoroner.respond.state.PageState;
 import io.slurmcoroner.connectors.support.HandBuilt;
 import io.slurmcoroner.respond.decide.FiredPage;
 import io.slurmcoroner.respond.state.AuditRecord;
@@ -242,8 +243,10 @@ class PagingTest {
     @Test
     void aClearedPageIsForgottenAfterADay() {
         responder.publish(hang).after(60).publish(resolved(hang)).after(60);
-        assertThat(responder.stored()).hasSize(1);
+        assertThat(responder.stored()).filteredOn(PageState.class::isInstance).hasSize(1);
         responder.now = responder.now.plus(Duration.ofHours(24));
-        assertThat(responder.after(1).stored()).isEmpty();
+assertThat(responder.after(1).stored()).noneMatch(PageState.class::isInstance);
+responder.now = responder.now.plus(Duration.ofDays(7));
+assertThat(responder.after(1).stored()).isEmpty();
     }
 }

@@ -42,6 +42,8 @@ final class SimulatedResponder {
 
     boolean behind;
 
+int nodes;
+
     private final Feed feed = new Feed() {
         @Override
         public Optional<Instant> lastSnapshot(String cluster, Instant at) {
@@ -49,7 +51,11 @@ final class SimulatedResponder {
         }
 
         @Override
-        public boolean isBehind() {
+public int nodes(String cluster) {
+return nodes;
+}
+
+@Override public boolean isBehind() {
             return behind;
         }
     };

@@ -1,5 +1,8 @@
 package io.slurmcoroner.respond;
 
+import java.time.LocalTime;
+import java.time.ZoneId;
+import io.slurmcoroner.respond.decide.RoutinePolicy;
 import io.slurmcoroner.respond.decide.CommandLimits;
 import io.slurmcoroner.respond.decide.IncidentFilter;
 import io.slurmcoroner.respond.decide.PageTiming;
@@ -24,7 +27,14 @@ final class TestPolicy {
     private int nodeCap = 2;
     private int retries = 60;
 
-    TestPolicy kind(IncidentKind only) {
+    private boolean routine = true;
+
+TestPolicy noRoutine() {
+routine = false;
+return this;
+}
+
+TestPolicy kind(IncidentKind only) {
         kinds = Set.of(only);
         return this;
     }
@@ -85,7 +95,6 @@ final class TestPolicy {
                         Duration.ofHours(2),
                         new CommandLimits.Cap(nodeCap, Duration.ofDays(1)),
                         new CommandLimits.Cap(5, Duration.ofHours(1)),
-                        Duration.ofMinutes(2),
-                        retries));
+                        Duration.ofMinutes(2), retries), new RoutinePolicy(cluster -> routine, LocalTime.of(8, 0), ZoneId.of("Europe/Berlin")));
     }
 }

@@ -1,5 +1,11 @@
 package io.slurmcoroner.cli.settings;
 
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Locale;
+import java.util.function.Function;
+import io.slurmcoroner.respond.decide.RoutinePolicy;
 import io.slurmcoroner.connectors.http.Endpoint;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.respond.Outputs;
@@ -47,7 +53,10 @@ public final class RespondSettings {
     private static final Setting<Duration> FLAPPING_GAP =
             Setting.perCluster("respond.flapping.gap", Setting::duration, "1h");
 
-    private static final Setting<List<URI>> ALERTMANAGER =
+    private static final Setting<Boolean> ROUTINE = Setting.perCluster("respond.routine", Setting::flag, "true");
+private static final Setting<LocalTime> DIGEST_AT = Setting.of("respond.digest-at", RespondSettings::timeOfDay, "08:00");
+
+private static final Setting<List<URI>> ALERTMANAGER =
             Setting.of("respond.alertmanager", Setting.listOf(RespondSettings::address), "");
     private static final Setting<Duration> RESEND = time("respond.alertmanager.resend", "1m");
     private static final Setting<Duration> EXPIRY = time("respond.alertmanager.expiry", "24h");
@@ -79,8 +88,7 @@ public final class RespondSettings {
                             HOLD,
                             WAIT,
                             FLAPPING_OUTAGES,
-                            FLAPPING_GAP,
-                            LIVE_VIEW,
+                            FLAPPING_GAP, ROUTINE, DIGEST_AT, LIVE_VIEW,
                             ALERTMANAGER,
                             RESEND,
                             EXPIRY,
@@ -104,7 +112,8 @@ public final class RespondSettings {
     }
 
     public static ResponsePolicy policy(Settings settings) {
-        return new ResponsePolicy(
+        Function<String, Boolean> routine = settings.byCluster(cluster -> settings.find(ROUTINE, cluster).orElseThrow());
+return new ResponsePolicy(
                 new IncidentFilter(
                         Set.copyOf(settings.get(KINDS)),
                         settings.get(SEVERITY),
@@ -122,7 +131,7 @@ public final class RespondSettings {
                         settings.get(NODE_CAP),
                         settings.get(CLUSTER_CAP),
                         settings.get(RETRY_INTERVAL),
-                        settings.get(RETRY_LIMIT)));
+                        settings.get(RETRY_LIMIT)), new RoutinePolicy(routine::apply, settings.get(DIGEST_AT), ViewSettings.times(settings).zone()));
     }
 
     /** The outputs, checked against each other and against this machine. */
@@ -201,7 +210,15 @@ public final class RespondSettings {
         return new CommandLimits.Cap(Setting.between(0, 100_000).apply(parts[0]), Setting.positiveDuration(parts[1]));
     }
 
-    /** People paste it from a browser, with the place that it was at, or as serve prints it. A page never holds the token. */
+    private static LocalTime timeOfDay(String text) {
+try {
+return LocalTime.parse(text, DateTimeFormatter.ofPattern("H:mm", Locale.ROOT));
+} catch (DateTimeParseException e) {
+throw new IllegalArgumentException("write a time of day, such as 08:00", e);
+}
+}
+
+/** People paste it from a browser, with the place that it was at, or as serve prints it. A page never holds the token. */
     private static URI liveView(String text) {
         return Endpoint.url(text.replaceFirst("[?#].*", ""));
     }

@@ -1,5 +1,6 @@
 package io.slurmcoroner.respond.decide;
 
+import io.slurmcoroner.respond.state.FleetState;
 import io.slurmcoroner.respond.state.Attempt;
 import io.slurmcoroner.respond.state.Backfilled;
 import io.slurmcoroner.respond.state.Latch;
@@ -27,11 +28,13 @@ public final class Decisions {
     private final StoredBackfills backfills;
     private final LateFaults late;
     private final Confirmation confirmation;
-    private final Pages pages;
+private final RoutineFaults routine;
+private final CapacityPages capacity;
+private final Pages pages;
     private final Latches latches;
     private final StormWatch storms;
     private final Commands commands;
-    private Instant nextDeadline = Instant.MAX;
+    private Tick last = new Tick(Instant.MIN);
 
     /** With no command there is nothing to latch. */
     public Decisions(ResponsePolicy policy, Collection<StateEntry> stored, Feed feed) {
@@ -44,7 +47,10 @@ public final class Decisions {
         backfills = new StoredBackfills(only(Backfilled.class, stored));
         late = new LateFaults(feed, policy.hold());
         confirmation = new Confirmation(feed);
-        pages = new Pages(policy, only(PageState.class, stored), confirmation, late, changes);
+        PageTable table = new PageTable(policy, only(PageState.class, stored), changes);
+routine = new RoutineFaults(policy.routine(), only(FleetState.class, stored), table, changes);
+capacity = new CapacityPages(feed, policy.hold(), table, changes);
+pages = new Pages(policy, table, routine, confirmation, late, changes);
         latches = new Latches(stored);
         storms = new StormWatch(latches, policy.hold(), confirmation, late);
         commands = new Commands(policy, only(Attempt.class, stored), storms, late, pages::acknowledged, changes);
@@ -71,7 +77,8 @@ public final class Decisions {
 
     private void route(Incident incident, Instant now) {
         pages.accept(incident, now);
-        commands.accept(incident);
+        capacity.accept(incident);
+commands.accept(incident);
         // The filters on kind, class and severity must not hide a storm from the latch.
         if (incident.getKind() == IncidentKind.storm && latching) {
             storms.accept(incident);
@@ -86,15 +93,21 @@ public final class Decisions {
         pages.takeUpNews(now);
         storms.decide(tick, changes);
         Optional<DueCommand> command = commands.decide(tick);
-        pages.decide(tick, commands::isResuming);
-        nextDeadline = tick.nextDeadline();
+        routine.decide(tick);
+pages.decide(tick, commands::isResuming);
+capacity.decide(tick);
+last = tick;
         return command;
     }
 
     /** If the last decision changed nothing, the next one that can without news. {@link Instant#MAX} for none. */
     public Instant nextDeadline() {
-        return nextDeadline;
-    }
+        return last.nextDeadline(); }
+
+/** When a digest with no news is next due. */
+public Instant nextRecurring() {
+return last.nextRecurring();
+}
 
     /** Why this open incident has no page of its own, given that it has none. */
     public QuietReason whyQuiet(Incident open) {

@@ -11,7 +11,12 @@ public interface Feed {
     /** When the cluster's latest snapshot came. A time that is not before now says that they keep coming. */
     Optional<Instant> lastSnapshot(String cluster, Instant now);
 
-    default boolean isBehind() {
+    /** How many nodes the cluster's polls list; 0 if that is not known. */
+default int nodes(String cluster) {
+return 0;
+}
+
+default boolean isBehind() {
         return false;
     }
 }

@@ -29,6 +29,10 @@ public record FiredPage(
     }
 
     public String summary() {
-        return incident == null ? page.subject().name() : incident.getSummary();
+        PageState.Notice notice = page.notice();
+if (notice != null) {
+return notice.summary();
+}
+return incident == null ? page.subject().name() : incident.getSummary();
     }
 }

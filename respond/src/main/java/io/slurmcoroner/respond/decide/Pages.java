@@ -2,6 +2,7 @@ package io.slurmcoroner.respond.decide;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slurmcoroner.respond.state.PageState.Urgency;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.respond.state.AuditRecord;
 import io.slurmcoroner.respond.state.PageState;
@@ -55,7 +56,8 @@ final class Pages {
     private final ResponsePolicy policy;
     private final StateChanges changes;
     private final PageTable table;
-    private final Acknowledgements acks;
+    private final RoutineFaults routine;
+private final Acknowledgements acks;
     private final Confirmation confirmation;
     private final LateFaults late;
     private final Stopwatches<String> calling = new Stopwatches<>();
@@ -72,15 +74,15 @@ final class Pages {
 
     Pages(
             ResponsePolicy policy,
-            List<PageState> stored,
-            Confirmation confirmation,
+            PageTable table, RoutineFaults routine, Confirmation confirmation,
             LateFaults late,
             StateChanges changes) {
         this.confirmation = confirmation;
         this.late = late;
         this.policy = policy;
         this.changes = changes;
-        table = new PageTable(policy, stored, changes);
+        this.table = table;
+this.routine = routine;
         acks = new Acknowledgements(table, changes);
     }
 
@@ -104,7 +106,11 @@ final class Pages {
         witnesses.clear();
         table.all().stream().filter(page -> page.phase() == Phase.FIRING).forEach(this::noteWitnesses);
         for (PageState stored : table.all()) {
-            List<Incident> open = table.openOf(stored);
+            if (stored.notice() != null) {
+forgetIfPast(stored, tick);
+continue;
+}
+List<Incident> open = table.openOf(stored);
             PageState page = timed(stored, open, tick.now());
             if (page.phase() == Phase.FIRING && page.muted() == null) {
                 muteIfNobodyIsNeeded(page, open, tick.now());
@@ -125,7 +131,13 @@ final class Pages {
         List.of(calling, flapping, idle).forEach(Stopwatches::stopUnasked);
     }
 
-    /** The wait runs on the responder's clock, since a log's may be hours off. It is stored, to outlast a restart. */
+    private void forgetIfPast(PageState notice, Tick tick) {
+if ((notice.phase() == Phase.CLEARED || notice.urgency() == Urgency.DIGEST) && tick.reached(notice.since().plus(KEEP_CLEARED))) {
+table.forget(notice);
+}
+}
+
+/** The wait runs on the responder's clock, since a log's may be hours off. It is stored, to outlast a restart. */
     private PageState timed(PageState page, List<Incident> open, Instant now) {
         boolean faulty = open.stream().anyMatch(this::isUntakenFault);
         return faulty == (page.faultSince() != null) ? page : table.store(page.withFaultSince(faulty ? now : null));
@@ -222,11 +234,12 @@ final class Pages {
     }
 
     private void fire(PageState page, Incident incident, Instant now) {
-        PageState fired = table.store(page.fired(incident.getSeverity(), now));
+        Urgency urgency = routine.count(page, incident, now);
+PageState fired = table.store(page.fired(incident.getSeverity(), urgency, now));
         noteWitnesses(fired);
         int flaps = flapsOf(fired);
         String prefix = flaps == 0 ? "" : "flapping, " + Text.count(flaps, "outage") + " in a row: ";
-        changes.audit(AuditRecord.of(now, "paged", page, incident.getId(), prefix + Confirmation.summary(incident)));
+        changes.audit(AuditRecord.of(now, urgency == Urgency.TICKET ? "routine" : "paged", page, incident.getId(), prefix + Confirmation.summary(incident)));
     }
 
     /** To clear the page would tell people that the node is back. */
@@ -248,6 +261,7 @@ final class Pages {
             Optional<Incident> last = latest(page.incidents());
             if (tick.reached(since.plus(calmOf(page)))) {
                 table.store(page.cleared(tick.now()));
+last.ifPresent(ended -> routine.cleared(page, ended));
                 String detail = last.flatMap(IncidentNotes::close)
                         .map(note -> "closed " + IncidentNotes.byWhom(note))
                         .or(() -> last.map(Incident::getSummary))
@@ -333,7 +347,10 @@ final class Pages {
         if (page == null || page.phase() != Phase.FIRING) {
             return unconfirmed.contains(open.getId()) ? QuietReason.UNCONFIRMED : QuietReason.SHORT;
         }
-        return seriesOf(page).outages() > 1 ? QuietReason.FLAPPING : QuietReason.SAME_PAGE;
+        if (page.urgency() == Urgency.TICKET) {
+return QuietReason.ROUTINE;
+}
+return seriesOf(page).outages() > 1 ? QuietReason.FLAPPING : QuietReason.SAME_PAGE;
     }
 
     List<FiredPage> fired() {

@@ -7,7 +7,9 @@ final class Tick {
     private final Instant now;
     private Instant next = Instant.MAX;
 
-    Tick(Instant now) {
+    private Instant nextRecurring = Instant.MAX;
+
+Tick(Instant now) {
         this.now = now;
     }
 
@@ -23,7 +25,20 @@ final class Tick {
         return true;
     }
 
-    Instant nextDeadline() {
+    /** For a deadline that would come again for ever, and so must not keep a replay going. */
+boolean reachedRecurring(Instant deadline) {
+if (now.isBefore(deadline)) {
+nextRecurring = IncidentTimes.earlier(nextRecurring, deadline);
+return false;
+}
+return true;
+}
+
+Instant nextRecurring() {
+return nextRecurring;
+}
+
+Instant nextDeadline() {
         return next;
     }
 }

@@ -1,5 +1,6 @@
 package io.slurmcoroner.respond.output;
 
+import java.util.Optional;
 import io.slurmcoroner.respond.decide.FiredPage;
 import io.slurmcoroner.respond.state.EnumNames;
 import io.slurmcoroner.respond.state.PageState;
@@ -33,7 +34,10 @@ record Alert(
     /** A page's alert, and beside it the one that inhibits it while a storm speaks for its node. */
     static List<Alert> of(FiredPage fired, PageText text) {
         PageState page = fired.page();
-        PageState.Subject subject = page.subject();
+        if (page.urgency() == PageState.Urgency.DIGEST) {
+return List.of();
+}
+PageState.Subject subject = page.subject();
         Map<String, String> labels = new TreeMap<>();
         labels.put(
                 "alertname",
@@ -45,7 +49,9 @@ record Alert(
         labels.put("cluster", subject.cluster());
         labels.put(EnumNames.of(subject.kind()), subject.name());
         labels.put("severity", page.severity().name());
-        if (page.round() > 1) {
+        // A page of an earlier release has none, and would be a new alert if it got one.
+Optional.ofNullable(page.urgency()).ifPresent(urgency -> labels.put("urgency", EnumNames.of(urgency)));
+if (page.round() > 1) {
             labels.put(ROUND, Integer.toString(page.round()));
         }
         Alert alert = new Alert(
@@ -72,13 +78,15 @@ record Alert(
         annotations.put("summary", PageText.plain(page.summary()));
         text.link(page).ifPresent(link -> annotations.put(LINK, link));
         Incident incident = page.incident();
-        if (incident != null) {
-            // Many templates show only the description.
+        if (incident != null || page.page().notice() != null) {
+// Many templates show only the description.
             annotations.put(
                     "description",
                     Stream.concat(text.details(page).stream(), text.link(page).stream())
                             .collect(Collectors.joining("\n")));
-            annotations.put("incident", incident.getId());
+            }
+if (incident != null) {
+annotations.put("incident", incident.getId());
             annotations.put("kind", incident.getKind().name());
             annotations.put("confidence", incident.getConfidence().name());
             annotations.put("current_severity", incident.getSeverity().name());

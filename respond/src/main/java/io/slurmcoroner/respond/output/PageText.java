@@ -37,7 +37,11 @@ public record PageText(Optional<URI> liveView) {
     /** What a person needs beside the summary to begin, one thing to a line. */
     List<String> details(FiredPage page) {
         Incident incident = page.incident();
-        if (incident == null || !page.firing()) {
+        PageState.Notice notice = page.page().notice();
+if (notice != null && page.firing()) {
+return notice.details().stream().map(PageText::plain).toList();
+}
+if (incident == null || !page.firing()) {
             return List.of();
         }
         return Stream.of(

@@ -50,7 +50,7 @@ public final class Webhook implements PageOutput {
     @Override
     public void deliver(List<FiredPage> pages) {
         List<FiredPage> owed = pages.stream()
-                .filter(fired -> fired.page().told() != fired.page().phase())
+                .filter(fired -> fired.page().told() != fired.page().phase() && fired.page().urgency() != PageState.Urgency.TICKET)
                 // One that the receiver hangs on must not always be the first.
                 .sorted(Comparator.comparing((FiredPage fired) -> deliveries.failures(id(fired)))
                         .thenComparing(fired -> fired.page().since()))
@@ -123,7 +123,7 @@ public final class Webhook implements PageOutput {
         String about = switch (subject.kind()) {
             case NODE -> HostList.isName(subject.name()) ? "incident on " + subject.name() : "incident";
             case STORM -> "storm";
-            case INCIDENT -> "incident";
+            case INCIDENT -> fired.page().notice() == null ? "incident" : subject.name();
         };
         ObjectNode body = JsonNodeFactory.instance
                 .objectNode()

@@ -1,5 +1,6 @@
 package io.slurmcoroner.respond.replay;
 
+import java.util.Collections;
 import io.slurmcoroner.respond.decide.Decisions;
 import io.slurmcoroner.respond.decide.IncidentTimes;
 import io.slurmcoroner.respond.decide.QuietReason;
@@ -95,7 +96,7 @@ public record ResponseReplay(List<AuditRecord> audits, int incidents, int untime
                 }
                 next = decide(now)
                         ? now.plusSeconds(1)
-                        : IncidentTimes.earlier(nextArrival(ahead), decisions.nextDeadline());
+                        : Collections.min(List.of(nextArrival(ahead), decisions.nextDeadline(), ahead.isEmpty() ? Instant.MAX : decisions.nextRecurring()));
             }
             open.forEach((id, incident) -> quiet.put(id, decisions.whyQuiet(incident)));
             audits.stream()

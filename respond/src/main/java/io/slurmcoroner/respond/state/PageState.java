@@ -1,5 +1,6 @@
 package io.slurmcoroner.respond.state;
 
+import java.util.function.Consumer;
 import io.slurmcoroner.schemas.Severity;
 import java.time.Instant;
 import java.util.List;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param muted why nobody is reminded of it, although it is not resolved
  * @param faultSince since when it has had a fault that nobody has taken, by the responder's clock
  * @param undelivered why its last news has not reached an output, by the output's name
+ * @param urgency fixed when it fires; null before that, and on a page that an earlier release fired
+ * @param notice the text of a page that has no incident
  */
 public record PageState(
         Subject subject,
@@ -34,7 +37,7 @@ public record PageState(
         @Nullable String muted,
         @Nullable Ack ack,
         @Nullable Instant faultSince,
-        Map<String, String> undelivered)
+        Map<String, String> undelivered, @Nullable Urgency urgency, @Nullable Notice notice)
         implements StateEntry {
 
     /** Quiet has not fired: it is waiting, or a storm speaks for it. */
@@ -54,6 +57,12 @@ public record PageState(
         INCIDENT
     }
 
+    /** A page wakes somebody. A ticket is a routine fault, of which a webhook hears only in the digest. */
+    public enum Urgency { PAGE, TICKET, DIGEST }
+
+    /** What is said of a whole cluster. */
+    public record Notice(String summary, List<String> details) {}
+
     /** The incidents that a person has taken, and when they last said so. */
     public record Ack(Instant at, List<String> incidents) {}
 
@@ -71,7 +80,12 @@ public record PageState(
                 null,
                 null,
                 null,
-                Map.of());
+                Map.of(), null, null); }
+
+    /** A firing page with no incident. */
+    public static PageState of(String cluster, String name, Urgency urgency, Notice notice, Instant now) {
+        Severity severity = urgency == Urgency.DIGEST ? Severity.info : Severity.warning;
+        return quiet(new Subject(cluster, SubjectKind.INCIDENT, name), severity, now).fired(severity, urgency, now).with(notice);
     }
 
     @Override
@@ -89,142 +103,83 @@ public record PageState(
     }
 
     public PageState with(List<String> ids) {
-        return new PageState(
-                subject,
-                phase,
-                severity,
-                List.copyOf(ids),
-                since,
-                firedAt,
-                told,
-                earlier,
-                round,
-                muted,
-                ack,
-                faultSince,
-                undelivered);
+        return changed(page -> page.incidents = List.copyOf(ids));
     }
 
     public PageState with(Ack taken) {
-        return new PageState(
-                subject,
-                phase,
-                severity,
-                incidents,
-                since,
-                firedAt,
-                told,
-                earlier,
-                round,
-                muted,
-                taken,
-                faultSince,
-                undelivered);
+        return changed(page -> page.ack = taken);
     }
 
-    public PageState fired(Severity fixed, Instant now) {
+    public PageState with(Notice text) {
+        return changed(page -> page.notice = text);
+    }
+
+    public PageState fired(Severity fixed, Urgency how, Instant now) {
         boolean again = phase == Phase.FIRING;
-        return new PageState(
-                subject,
-                Phase.FIRING,
-                fixed,
-                incidents,
-                now,
-                again ? firedAt : now,
-                Phase.QUIET,
-                earlier,
-                again ? round + 1 : 1,
-                null,
-                ack,
-                faultSince,
-                undelivered);
+        return changed(page -> {
+            page.phase = Phase.FIRING;
+            page.severity = fixed;
+            page.urgency = how;
+            page.since = now;
+            page.firedAt = again ? firedAt : now;
+            page.round = again ? round + 1 : 1;
+            page.told = Phase.QUIET;
+            page.muted = null;
+            page.undelivered = Map.of();
+        });
     }
 
     public PageState mutedAs(String why) {
-        return new PageState(
-                subject,
-                phase,
-                severity,
-                incidents,
-                since,
-                firedAt,
-                told,
-                earlier,
-                round,
-                why,
-                ack,
-                faultSince,
-                undelivered);
+        return changed(page -> page.muted = why);
     }
 
     public PageState cleared(Instant now) {
-        return new PageState(
-                subject,
-                Phase.CLEARED,
-                severity,
-                List.of(),
-                now,
-                firedAt,
-                told,
-                incidents,
-                round,
-                muted,
-                null,
-                null,
-                undelivered);
+        return changed(page -> {
+            page.phase = Phase.CLEARED;
+            page.since = now;
+            page.earlier = incidents;
+            page.incidents = List.of();
+            page.ack = null;
+            page.faultSince = null;
+        });
     }
 
     public PageState toldOf(Phase news) {
-        return new PageState(
-                subject,
-                phase,
-                severity,
-                incidents,
-                since,
-                firedAt,
-                news,
-                earlier,
-                round,
-                muted,
-                ack,
-                faultSince,
-                undelivered);
+        return changed(page -> page.told = news);
     }
 
     public PageState withFaultSince(@Nullable Instant first) {
-        return new PageState(
-                subject,
-                phase,
-                severity,
-                incidents,
-                since,
-                firedAt,
-                told,
-                earlier,
-                round,
-                muted,
-                ack,
-                first,
-                undelivered);
+        return changed(page -> page.faultSince = first);
     }
 
     /** With no reason, the output has it. */
     public PageState withUndelivered(String output, @Nullable String why) {
         Map<String, String> owed = new TreeMap<>(undelivered);
         owed.compute(output, (name, before) -> why);
-        return new PageState(
-                subject,
-                phase,
-                severity,
-                incidents,
-                since,
-                firedAt,
-                told,
-                earlier,
-                round,
-                muted,
-                ack,
-                faultSince,
-                owed);
+        return changed(page -> page.undelivered = owed);
+    }
+
+    private PageState changed(Consumer<Draft> change) {
+        Draft next = new Draft();
+        change.accept(next);
+        return new PageState(subject, next.phase, next.severity, next.incidents, next.since, next.firedAt, next.told, next.earlier,
+          next.round, next.muted, next.ack, next.faultSince, next.undelivered, next.urgency, next.notice);
+    }
+
+    private final class Draft {
+        Phase phase = phase();
+        Severity severity = severity();
+        List<String> incidents = incidents();
+        Instant since = since();
+        Instant firedAt = firedAt();
+        Phase told = told();
+        List<String> earlier = earlier();
+        int round = round();
+        @Nullable String muted = muted();
+        @Nullable Ack ack = ack();
+        @Nullable Instant faultSince = faultSince();
+        Map<String, String> undelivered = undelivered();
+        @Nullable Urgency urgency = urgency();
+        @Nullable Notice notice = notice();
     }
 }

@@ -67,7 +67,7 @@ final class StateJson {
             }
         }
         if (!page.has("undelivered")) {
-            page.putNull("fault_since").putObject("undelivered");
+            page.putNull("fault_since").putNull("urgency").putNull("notice").putObject("undelivered");
         }
     }
 
