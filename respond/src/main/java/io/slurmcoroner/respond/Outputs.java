@@ -38,11 +38,14 @@ public record Outputs(
     }
 
     List<OutputThread> start(String responder, Clock clock, MeterRegistry meters, Consumer<Receipt> receipts) {
-        OutputContext shared = new OutputContext(text, httpTimeout, clock, meters, receipts);
+        return open(responder, alertTiming, new OutputContext(text, httpTimeout, clock, meters, receipts)).stream().map(OutputThread::new).toList();
+    }
+
+    List<PageOutput> open(String responder, AlertTiming timing, OutputContext shared) {
         List<PageOutput> outputs = new ArrayList<>();
-        alertmanagers.forEach(base -> outputs.add(new Alertmanager(base, shared, alertTiming, responder)));
+        alertmanagers.forEach(base -> outputs.add(new Alertmanager(base, shared, timing, responder)));
         webhook.ifPresent(address -> outputs.add(new Webhook(address, shared, webhookFormat)));
-        return outputs.stream().map(OutputThread::new).toList();
+        return outputs;
     }
 
     /** The addresses may hold secrets. */

@@ -99,7 +99,10 @@ public final class RespondCommand implements Callable<Integer> {
     @Option(names = "--audit", description = "Print what has been done and refused, and what operators said.")
     boolean audit;
 
-    @Option(names = "--lift-latch", paramLabel = "CLUSTER", description = "Let commands run again after a storm.")
+    @Option(names = "--test", description = "Send one page that is marked as a test, and clear it.")
+boolean test;
+
+@Option(names = "--lift-latch", paramLabel = "CLUSTER", description = "Let commands run again after a storm.")
     @Nullable
     String lift;
 
@@ -138,9 +141,9 @@ public final class RespondCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
-        if (Stream.of(replay, audit, lift != null).filter(asked -> asked).count() > 1) {
-            throw Failure.usage("--replay, --audit and --lift-latch do not go together; choose one");
+    public Integer call() throws InterruptedException {
+        if (Stream.of(replay, audit, test, lift != null).filter(asked -> asked).count() > 1) {
+            throw Failure.usage("--replay, --audit, --test and --lift-latch do not go together; choose one");
         }
         if (!replay && !audit && (since != null || until != null)) {
             throw Failure.usage("--since and --until go with --replay or --audit");
@@ -158,7 +161,9 @@ public final class RespondCommand implements Callable<Integer> {
             replay(settings, period);
         } else if (audit) {
             printAudit(settings, period);
-        } else if (lift != null) {
+        } else if (test) {
+RouteCheck.run(settings, spec.commandLine().getOut());
+} else if (lift != null) {
             liftLatch(settings, lift);
         } else {
             respond(settings);

@@ -59,7 +59,8 @@ class AlertmanagerTest {
         reminders = new WebhookReceiver();
         String routes = Files.readString(Coroner.ROOT.resolve("connectors/alertmanager/alertmanager.yml"))
                 .replace("group_wait: 5s", "group_wait: 1s")
-                .replace("group_interval: 1m", "group_interval: 1s")
+                .replace("group_wait: 24h", "group_wait: 3s")
+.replace("group_interval: 1m", "group_interval: 1s")
                 .replace("# Put the pager here.", "webhook_configs: [{url: '" + pager.address() + "'}]")
                 .replace(
                         "  routes:\n",
@@ -145,7 +146,19 @@ class AlertmanagerTest {
         awaitNotifications("s firing", "gpu1 firing", "gpu1 resolved");
     }
 
-    private long remindersOf(String node) {
+    @Test
+void routineFaultsArriveAsOneGroup() throws Exception {
+for (int number = 0; number < 40; number++) {
+site.publish(hang("h" + number, "cn" + number, now));
+}
+site.start();
+await().atMost(ResponderProcesses.PATIENT).until(() -> pager.posts.size() >= 16);
+
+assertThat(pager.posts).extracting(post -> post.at("/commonLabels/urgency").asText() + " " + post.get("alerts").size())
+.hasSize(16).containsOnly("page 1", "ticket 25").containsOnlyOnce("ticket 25");
+}
+
+private long remindersOf(String node) {
         return reminders.posts.stream()
                 .filter(post -> name(post.get("groupLabels")).equals(node))
                 .count();
