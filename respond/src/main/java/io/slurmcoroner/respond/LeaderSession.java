@@ -2,7 +2,6 @@ package io.slurmcoroner.respond;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.respond.state.PageState;
 import io.slurmcoroner.connectors.kafka.TopicReader;
 import io.slurmcoroner.respond.decide.Decisions;
 import io.slurmcoroner.respond.decide.DueCommand;
@@ -16,6 +15,7 @@ import io.slurmcoroner.respond.output.SiteCommand;
 import io.slurmcoroner.respond.state.Attempt;
 import io.slurmcoroner.respond.state.AuditRecord;
 import io.slurmcoroner.respond.state.LatchLift;
+import io.slurmcoroner.respond.state.PageState;
 import io.slurmcoroner.respond.state.SkippedOffset;
 import io.slurmcoroner.respond.state.StateChanges;
 import io.slurmcoroner.respond.state.StateEntry;
@@ -121,7 +121,9 @@ final class LeaderSession implements AutoCloseable {
         run.ifPresent(this::start);
         List<FiredPage> pages = decisions.firedPages();
         outputThreads.forEach(output -> output.offer(pages));
-        int firing = (int) pages.stream().filter(fired -> fired.firing() && fired.page().urgency() != PageState.Urgency.DIGEST).count();
+        int firing = (int) pages.stream()
+                .filter(fired -> fired.firing() && fired.page().urgency() != PageState.Urgency.DIGEST)
+                .count();
         meters.state(true, firing, decisions.shutLatches().size());
     }
 

@@ -38,7 +38,9 @@ public record Outputs(
     }
 
     List<OutputThread> start(String responder, Clock clock, MeterRegistry meters, Consumer<Receipt> receipts) {
-        return open(responder, alertTiming, new OutputContext(text, httpTimeout, clock, meters, receipts)).stream().map(OutputThread::new).toList();
+        return open(responder, alertTiming, new OutputContext(text, httpTimeout, clock, meters, receipts)).stream()
+                .map(OutputThread::new)
+                .toList();
     }
 
     List<PageOutput> open(String responder, AlertTiming timing, OutputContext shared) {

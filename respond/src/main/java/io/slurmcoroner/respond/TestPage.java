@@ -23,10 +23,16 @@ public final class TestPage {
     private final PageState page;
 
     public TestPage(Outputs destinations, String cluster, String person) {
-        OutputContext shared = new OutputContext(destinations.text(), destinations.httpTimeout(), Clock.systemUTC(), new SimpleMeterRegistry(), receipts::add);
+        OutputContext shared = new OutputContext(
+                destinations.text(),
+                destinations.httpTimeout(),
+                Clock.systemUTC(),
+                new SimpleMeterRegistry(),
+                receipts::add);
         outputs = destinations.open("test", TIMING, shared);
         PageState.Notice notice = new PageState.Notice(
-                "TEST: a page from Slurm Coroner", List.of("Nothing is wrong. Sent by " + person + " with coroner respond --test."));
+                "TEST: a page from Slurm Coroner",
+                List.of("Nothing is wrong. Sent by " + person + " with coroner respond --test."));
         page = PageState.of(cluster, "test", PageState.Urgency.PAGE, notice, Instant.now());
     }
 

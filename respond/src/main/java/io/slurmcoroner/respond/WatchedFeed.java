@@ -44,11 +44,14 @@ public final class WatchedFeed implements Feed {
     }
 
     @Override
-public int nodes(String cluster) {
-return watch.get() instanceof FeedState.KafkaThere there && there.arrivals() != null ? there.arrivals().nodes().getOrDefault(cluster, 0) : 0;
-}
+    public int nodes(String cluster) {
+        return watch.get() instanceof FeedState.KafkaThere there && there.arrivals() != null
+                ? there.arrivals().nodes().getOrDefault(cluster, 0)
+                : 0;
+    }
 
-@Override public boolean isBehind() {
+    @Override
+    public boolean isBehind() {
         return watch.get() instanceof FeedState.KafkaThere there && there.behind() > 0;
     }
 }

@@ -1,7 +1,6 @@
 package io.slurmcoroner.respond;
 
 import static io.slurmcoroner.connectors.support.HandBuilt.START;
-import static io.slurmcoroner.connectors.support.HandBuilt.at;
 import static io.slurmcoroner.connectors.support.HandBuilt.back;
 import static io.slurmcoroner.connectors.support.HandBuilt.hang;
 import static io.slurmcoroner.connectors.support.HandBuilt.storm;
@@ -50,7 +49,9 @@ class FleetTest {
 
     @Test
     void aStormAndANodeThatStillTakesJobsAreNeverRoutine() {
-        lose(1, 20).publish(storm("s", responder.now), drained(99).setOutage(null)).after(60);
+        lose(1, 20)
+                .publish(storm("s", responder.now), drained(99).setOutage(null))
+                .after(60);
         assertThat(responder.all("paged")).hasSize(17).contains("s", "cn99");
     }
 
@@ -74,19 +75,33 @@ class FleetTest {
         lose(1, 19);
         mend(19, 19).now = DIGEST.minusSeconds(5);
         responder.after(10).restart().after(60);
-        assertThat(responder.audits).filteredOn(audit -> audit.event().equals("digest")).extracting(AuditRecord::at).containsExactly(DIGEST);
+        assertThat(responder.audits)
+                .filteredOn(audit -> audit.event().equals("digest"))
+                .extracting(AuditRecord::at)
+                .containsExactly(DIGEST);
 
         try (WebhookReceiver receiver = new WebhookReceiver()) {
-            OutputContext context = new OutputContext(new PageText(Optional.empty()), Duration.ofMinutes(1), Clock.systemUTC(), new SimpleMeterRegistry(), responder::received);
+            OutputContext context = new OutputContext(
+                    new PageText(Optional.empty()),
+                    Duration.ofMinutes(1),
+                    Clock.systemUTC(),
+                    new SimpleMeterRegistry(),
+                    responder::received);
             new Webhook(receiver.address(), context, Webhook.BodyFormat.JSON).deliver(responder.firing());
 
             assertThat(receiver.posts).hasSize(16);
             assertThat(receiver.posts.get(15).get("severity").asText()).isEqualTo("info");
-            assertThat(receiver.posts.get(15).get("description").asText().lines()).containsExactly(
-                    "Went out, kill_failed (4): cn[16-19]", "Came back, kill_failed (1): cn19", "Still out, kill_failed (3): cn[16-18]");
+            assertThat(receiver.posts.get(15).get("description").asText().lines())
+                    .containsExactly(
+                            "Went out, kill_failed (4): cn[16-19]",
+                            "Came back, kill_failed (1): cn19",
+                            "Still out, kill_failed (3): cn[16-18]");
         }
         responder.now = DIGEST.plus(Duration.ofDays(1));
-        assertThat(responder.after(60).audits).last().extracting(AuditRecord::detail).isEqualTo("Routine faults of lab: 0 went out, 0 came back, 3 still out");
+        assertThat(responder.after(60).audits)
+                .last()
+                .extracting(AuditRecord::detail)
+                .isEqualTo("Routine faults of lab: 0 went out, 0 came back, 3 still out");
     }
 
     @Test
@@ -97,7 +112,11 @@ class FleetTest {
         mend(19, 21);
         lose(22, 25);
         mend(1, 10);
-        assertThat(responder.audits).filteredOn(audit -> audit.node() == null).extracting(audit -> audit.event() + ": " + audit.detail())
-                .containsExactly("paged: 21 of 400 nodes of lab are out for faults", "cleared: 12 of 400 nodes of lab are out for faults");
+        assertThat(responder.audits)
+                .filteredOn(audit -> audit.node() == null)
+                .extracting(audit -> audit.event() + ": " + audit.detail())
+                .containsExactly(
+                        "paged: 21 of 400 nodes of lab are out for faults",
+                        "cleared: 12 of 400 nodes of lab are out for faults");
     }
 }

@@ -11,11 +11,11 @@ import static io.slurmcoroner.connectors.support.HandBuilt.superseded;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.slurmcoroner.respond.state.PageState;
 import io.slurmcoroner.connectors.support.HandBuilt;
 import io.slurmcoroner.respond.decide.FiredPage;
 import io.slurmcoroner.respond.state.AuditRecord;
 import io.slurmcoroner.respond.state.Backfilled;
+import io.slurmcoroner.respond.state.PageState;
 import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
@@ -245,8 +245,8 @@ class PagingTest {
         responder.publish(hang).after(60).publish(resolved(hang)).after(60);
         assertThat(responder.stored()).filteredOn(PageState.class::isInstance).hasSize(1);
         responder.now = responder.now.plus(Duration.ofHours(24));
-assertThat(responder.after(1).stored()).noneMatch(PageState.class::isInstance);
-responder.now = responder.now.plus(Duration.ofDays(7));
-assertThat(responder.after(1).stored()).isEmpty();
+        assertThat(responder.after(1).stored()).noneMatch(PageState.class::isInstance);
+        responder.now = responder.now.plus(Duration.ofDays(7));
+        assertThat(responder.after(1).stored()).isEmpty();
     }
 }

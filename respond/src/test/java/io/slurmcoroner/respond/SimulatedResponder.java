@@ -42,7 +42,7 @@ final class SimulatedResponder {
 
     boolean behind;
 
-int nodes;
+    int nodes;
 
     private final Feed feed = new Feed() {
         @Override
@@ -51,11 +51,12 @@ int nodes;
         }
 
         @Override
-public int nodes(String cluster) {
-return nodes;
-}
+        public int nodes(String cluster) {
+            return nodes;
+        }
 
-@Override public boolean isBehind() {
+        @Override
+        public boolean isBehind() {
             return behind;
         }
     };

@@ -1,16 +1,16 @@
 package io.slurmcoroner.respond;
 
-import java.time.LocalTime;
-import java.time.ZoneId;
-import io.slurmcoroner.respond.decide.RoutinePolicy;
 import io.slurmcoroner.respond.decide.CommandLimits;
 import io.slurmcoroner.respond.decide.IncidentFilter;
 import io.slurmcoroner.respond.decide.PageTiming;
 import io.slurmcoroner.respond.decide.ResponsePolicy;
+import io.slurmcoroner.respond.decide.RoutinePolicy;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Severity;
 import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
 
@@ -29,12 +29,12 @@ final class TestPolicy {
 
     private boolean routine = true;
 
-TestPolicy noRoutine() {
-routine = false;
-return this;
-}
+    TestPolicy noRoutine() {
+        routine = false;
+        return this;
+    }
 
-TestPolicy kind(IncidentKind only) {
+    TestPolicy kind(IncidentKind only) {
         kinds = Set.of(only);
         return this;
     }
@@ -95,6 +95,8 @@ TestPolicy kind(IncidentKind only) {
                         Duration.ofHours(2),
                         new CommandLimits.Cap(nodeCap, Duration.ofDays(1)),
                         new CommandLimits.Cap(5, Duration.ofHours(1)),
-                        Duration.ofMinutes(2), retries), new RoutinePolicy(cluster -> routine, LocalTime.of(8, 0), ZoneId.of("Europe/Berlin")));
+                        Duration.ofMinutes(2),
+                        retries),
+                new RoutinePolicy(cluster -> routine, LocalTime.of(8, 0), ZoneId.of("Europe/Berlin")));
     }
 }

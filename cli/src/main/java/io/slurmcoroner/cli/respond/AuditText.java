@@ -52,9 +52,9 @@ final class AuditText {
         out.println(
                 "pages: " + total(audits, Set.of("paged"), audit -> audit.node() == null ? "storm or other" : "node"));
         if (audits.stream().anyMatch(audit -> audit.event().equals("digest"))) {
-out.println("digests: " + total(audits, Set.of("digest"), audit -> SafeText.of(audit.cluster())));
-}
-out.println("actions: " + total(audits, Set.of("started", "dry_run"), audit -> requireNonNull(audit.action())));
+            out.println("digests: " + total(audits, Set.of("digest"), audit -> SafeText.of(audit.cluster())));
+        }
+        out.println("actions: " + total(audits, Set.of("started", "dry_run"), audit -> requireNonNull(audit.action())));
         out.println(
                 "refusals: " + total(audits, Set.of("refused"), audit -> EnumNames.of(requireNonNull(audit.guard()))));
         out.println("latches: " + total(audits, Set.of("latched"), audit -> SafeText.of(audit.cluster())));

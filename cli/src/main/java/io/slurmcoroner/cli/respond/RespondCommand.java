@@ -100,9 +100,9 @@ public final class RespondCommand implements Callable<Integer> {
     boolean audit;
 
     @Option(names = "--test", description = "Send one page that is marked as a test, and clear it.")
-boolean test;
+    boolean test;
 
-@Option(names = "--lift-latch", paramLabel = "CLUSTER", description = "Let commands run again after a storm.")
+    @Option(names = "--lift-latch", paramLabel = "CLUSTER", description = "Let commands run again after a storm.")
     @Nullable
     String lift;
 
@@ -162,8 +162,8 @@ boolean test;
         } else if (audit) {
             printAudit(settings, period);
         } else if (test) {
-RouteCheck.run(settings, spec.commandLine().getOut());
-} else if (lift != null) {
+            RouteCheck.run(settings, spec.commandLine().getOut());
+        } else if (lift != null) {
             liftLatch(settings, lift);
         } else {
             respond(settings);

@@ -1,18 +1,18 @@
 package io.slurmcoroner.cli.respond;
 
-import java.util.stream.Stream;
-import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.cli.options.Login;
-import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.settings.RespondSettings;
 import io.slurmcoroner.cli.settings.RuleSettings;
+import io.slurmcoroner.cli.settings.Settings;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.respond.Outputs;
-import io.slurmcoroner.views.text.SafeText;
-import java.io.PrintWriter;
-import java.util.List;
 import io.slurmcoroner.respond.TestPage;
 import io.slurmcoroner.respond.decide.Receipt;
+import io.slurmcoroner.views.text.SafeText;
+import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** {@code coroner respond --test}. */
 final class RouteCheck {
@@ -45,7 +45,9 @@ final class RouteCheck {
     private static List<Receipt> print(String news, List<Receipt> receipts, PrintWriter out) {
         for (Receipt receipt : receipts) {
             out.println(SafeText.of("The " + receipt.output()
-                    + (receipt.problem() == null ? " took the " + news + "." : " did not get the " + news + ": " + receipt.problem())));
+                    + (receipt.problem() == null
+                            ? " took the " + news + "."
+                            : " did not get the " + news + ": " + receipt.problem())));
         }
         out.flush();
         return receipts;

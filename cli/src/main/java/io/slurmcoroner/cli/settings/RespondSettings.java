@@ -1,11 +1,5 @@
 package io.slurmcoroner.cli.settings;
 
-import java.time.LocalTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
-import java.util.Locale;
-import java.util.function.Function;
-import io.slurmcoroner.respond.decide.RoutinePolicy;
 import io.slurmcoroner.connectors.http.Endpoint;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.respond.Outputs;
@@ -13,6 +7,7 @@ import io.slurmcoroner.respond.decide.CommandLimits;
 import io.slurmcoroner.respond.decide.IncidentFilter;
 import io.slurmcoroner.respond.decide.PageTiming;
 import io.slurmcoroner.respond.decide.ResponsePolicy;
+import io.slurmcoroner.respond.decide.RoutinePolicy;
 import io.slurmcoroner.respond.output.AlertTiming;
 import io.slurmcoroner.respond.output.PageText;
 import io.slurmcoroner.respond.output.SiteCommand;
@@ -27,12 +22,17 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Whom {@code respond} pages, what it runs, and its guards. */
@@ -54,9 +54,10 @@ public final class RespondSettings {
             Setting.perCluster("respond.flapping.gap", Setting::duration, "1h");
 
     private static final Setting<Boolean> ROUTINE = Setting.perCluster("respond.routine", Setting::flag, "true");
-private static final Setting<LocalTime> DIGEST_AT = Setting.of("respond.digest-at", RespondSettings::timeOfDay, "08:00");
+    private static final Setting<LocalTime> DIGEST_AT =
+            Setting.of("respond.digest-at", RespondSettings::timeOfDay, "08:00");
 
-private static final Setting<List<URI>> ALERTMANAGER =
+    private static final Setting<List<URI>> ALERTMANAGER =
             Setting.of("respond.alertmanager", Setting.listOf(RespondSettings::address), "");
     private static final Setting<Duration> RESEND = time("respond.alertmanager.resend", "1m");
     private static final Setting<Duration> EXPIRY = time("respond.alertmanager.expiry", "24h");
@@ -88,7 +89,10 @@ private static final Setting<List<URI>> ALERTMANAGER =
                             HOLD,
                             WAIT,
                             FLAPPING_OUTAGES,
-                            FLAPPING_GAP, ROUTINE, DIGEST_AT, LIVE_VIEW,
+                            FLAPPING_GAP,
+                            ROUTINE,
+                            DIGEST_AT,
+                            LIVE_VIEW,
                             ALERTMANAGER,
                             RESEND,
                             EXPIRY,
@@ -112,8 +116,9 @@ private static final Setting<List<URI>> ALERTMANAGER =
     }
 
     public static ResponsePolicy policy(Settings settings) {
-        Function<String, Boolean> routine = settings.byCluster(cluster -> settings.find(ROUTINE, cluster).orElseThrow());
-return new ResponsePolicy(
+        Function<String, Boolean> routine =
+                settings.byCluster(cluster -> settings.find(ROUTINE, cluster).orElseThrow());
+        return new ResponsePolicy(
                 new IncidentFilter(
                         Set.copyOf(settings.get(KINDS)),
                         settings.get(SEVERITY),
@@ -131,7 +136,11 @@ return new ResponsePolicy(
                         settings.get(NODE_CAP),
                         settings.get(CLUSTER_CAP),
                         settings.get(RETRY_INTERVAL),
-                        settings.get(RETRY_LIMIT)), new RoutinePolicy(routine::apply, settings.get(DIGEST_AT), ViewSettings.times(settings).zone()));
+                        settings.get(RETRY_LIMIT)),
+                new RoutinePolicy(
+                        routine::apply,
+                        settings.get(DIGEST_AT),
+                        ViewSettings.times(settings).zone()));
     }
 
     /** The outputs, checked against each other and against this machine. */
@@ -211,14 +220,14 @@ return new ResponsePolicy(
     }
 
     private static LocalTime timeOfDay(String text) {
-try {
-return LocalTime.parse(text, DateTimeFormatter.ofPattern("H:mm", Locale.ROOT));
-} catch (DateTimeParseException e) {
-throw new IllegalArgumentException("write a time of day, such as 08:00", e);
-}
-}
+        try {
+            return LocalTime.parse(text, DateTimeFormatter.ofPattern("H:mm", Locale.ROOT));
+        } catch (DateTimeParseException e) {
+            throw new IllegalArgumentException("write a time of day, such as 08:00", e);
+        }
+    }
 
-/** People paste it from a browser, with the place that it was at, or as serve prints it. A page never holds the token. */
+    /** People paste it from a browser, with the place that it was at, or as serve prints it. A page never holds the token. */
     private static URI liveView(String text) {
         return Endpoint.url(text.replaceFirst("[?#].*", ""));
     }

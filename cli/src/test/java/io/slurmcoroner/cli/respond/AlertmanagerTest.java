@@ -60,7 +60,7 @@ class AlertmanagerTest {
         String routes = Files.readString(Coroner.ROOT.resolve("connectors/alertmanager/alertmanager.yml"))
                 .replace("group_wait: 5s", "group_wait: 1s")
                 .replace("group_wait: 24h", "group_wait: 3s")
-.replace("group_interval: 1m", "group_interval: 1s")
+                .replace("group_interval: 1m", "group_interval: 1s")
                 .replace("# Put the pager here.", "webhook_configs: [{url: '" + pager.address() + "'}]")
                 .replace(
                         "  routes:\n",
@@ -147,18 +147,22 @@ class AlertmanagerTest {
     }
 
     @Test
-void routineFaultsArriveAsOneGroup() throws Exception {
-for (int number = 0; number < 40; number++) {
-site.publish(hang("h" + number, "cn" + number, now));
-}
-site.start();
-await().atMost(ResponderProcesses.PATIENT).until(() -> pager.posts.size() >= 16);
+    void routineFaultsArriveAsOneGroup() throws Exception {
+        for (int number = 0; number < 40; number++) {
+            site.publish(hang("h" + number, "cn" + number, now));
+        }
+        site.start();
+        await().atMost(ResponderProcesses.PATIENT).until(() -> pager.posts.size() >= 16);
 
-assertThat(pager.posts).extracting(post -> post.at("/commonLabels/urgency").asText() + " " + post.get("alerts").size())
-.hasSize(16).containsOnly("page 1", "ticket 25").containsOnlyOnce("ticket 25");
-}
+        assertThat(pager.posts)
+                .extracting(post -> post.at("/commonLabels/urgency").asText() + " "
+                        + post.get("alerts").size())
+                .hasSize(16)
+                .containsOnly("page 1", "ticket 25")
+                .containsOnlyOnce("ticket 25");
+    }
 
-private long remindersOf(String node) {
+    private long remindersOf(String node) {
         return reminders.posts.stream()
                 .filter(post -> name(post.get("groupLabels")).equals(node))
                 .count();

@@ -15,15 +15,22 @@ class RouteCheckTest {
     Path folder;
 
     private Coroner.Result test(WebhookReceiver pager) throws IOException {
-        return Coroner.run("respond", "--test", "--config", Files.writeString(folder.resolve("coroner.conf"), "respond.webhook = " + pager.address()));
+        return Coroner.run(
+                "respond",
+                "--test",
+                "--config",
+                Files.writeString(folder.resolve("coroner.conf"), "respond.webhook = " + pager.address()));
     }
 
     @Test
     void oneMarkedPageFiresAndClearsWithNoKafka() throws IOException {
         try (WebhookReceiver pager = new WebhookReceiver()) {
             assertThat(test(pager).exitCode()).isZero();
-            assertThat(pager.posts).extracting(post -> post.get("status").asText()).containsExactly("firing", "resolved");
-            assertThat(pager.posts).allSatisfy(post -> assertThat(post.get("summary").asText()).startsWith("TEST"));
+            assertThat(pager.posts)
+                    .extracting(post -> post.get("status").asText())
+                    .containsExactly("firing", "resolved");
+            assertThat(pager.posts)
+                    .allSatisfy(post -> assertThat(post.get("summary").asText()).startsWith("TEST"));
         }
     }
 

@@ -9,7 +9,9 @@ import io.slurmcoroner.input.envelope.Decoded;
 import io.slurmcoroner.input.envelope.EnvelopeDecoder;
 import io.slurmcoroner.input.envelope.EnvelopeOptions;
 import io.slurmcoroner.input.envelope.LineSieve;
+import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.input.snapshot.PollJson;
+import io.slurmcoroner.input.snapshot.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -38,6 +40,7 @@ public final class LogArrivals implements AutoCloseable {
     private final Duration lookBack;
     private final Map<String, Instant> lines = new HashMap<>();
     private final Map<String, Instant> polls = new HashMap<>();
+    private final Map<String, Integer> nodes = new HashMap<>();
     private final Map<TopicPartition, Long> positions = new HashMap<>();
     private @Nullable KafkaConsumer<byte[], byte[]> consumer;
     private Instant watchedSince = Instant.MIN;
@@ -68,7 +71,7 @@ public final class LogArrivals implements AutoCloseable {
         } catch (AuthorizationException e) {
             return null;
         }
-        return new FeedState.Arrivals(watchedSince, Map.copyOf(lines), Map.copyOf(polls));
+        return new FeedState.Arrivals(watchedSince, Map.copyOf(lines), Map.copyOf(polls), Map.copyOf(nodes));
     }
 
     /** The end of each partition at the last look. */
@@ -123,7 +126,11 @@ public final class LogArrivals implements AutoCloseable {
     private void see(ConsumerRecord<byte[], byte[]> record, Instant arrived) {
         if (PollJson.isPoll(record.key(), record.value())) {
             try {
-                note(polls, PollJson.read(record.value(), defaultCluster).cluster(), arrived);
+                Snapshot poll = PollJson.read(record.value(), defaultCluster);
+                note(polls, poll.cluster(), arrived);
+                if (poll.allNodes() != null && polls.containsKey(poll.cluster())) {
+                    nodes.put(poll.cluster(), (int) HostList.size(poll.allNodes()));
+                }
             } catch (IllegalArgumentException damaged) {
                 // The service reports it, as a dead letter.
             }

@@ -67,7 +67,7 @@ class FeedWatchTest {
     @Test
     void linesAndPollsAreKnownByClusterAndNeitherBackfillNorAPollInsideALineCounts() {
         Instant now = Instant.now();
-        String poll = "{\"format\":\"poll/1\",\"cluster\":\"%s\",\"at\":\"" + now + "\"}";
+        String poll = "{\"format\":\"poll/1\",\"cluster\":\"%s\",\"at\":\"" + now + "\",\"all_nodes\":\"cn[01-40]\"}";
         send(now.minus(Duration.ofHours(1)), "head", "{\"cluster\":\"stopped\",\"message\":\"an old line\"}");
         send(now, "head", "{\"cluster\":\"hpc\",\"message\":\"any line at all\"}");
         send(now, "head", "{\"cluster\":\"old\",\"message\":\"a line\",\"backfill\":true}");
@@ -79,6 +79,7 @@ class FeedWatchTest {
 
         assertThat(first.lines()).containsOnlyKeys("hpc");
         assertThat(first.polls()).containsOnlyKeys("hpc");
+        assertThat(first.nodes()).isEqualTo(Map.of("hpc", 40));
         assertThat(first.watchedSince()).isBefore(now.minus(Duration.ofMinutes(10)));
         assertThat(check().arrivals().lines()).containsOnlyKeys("hpc", "default");
     }

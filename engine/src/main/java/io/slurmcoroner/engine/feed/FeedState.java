@@ -42,6 +42,13 @@ public sealed interface FeedState {
      * When each cluster's newest log line and poll reached Kafka.
      *
      * @param watchedSince every record from then on was seen; of earlier ones, only some
+     * @param nodes how many each cluster has, by its newest whole poll
      */
-    record Arrivals(Instant watchedSince, Map<String, Instant> lines, Map<String, Instant> polls) {}
+    record Arrivals(
+            Instant watchedSince, Map<String, Instant> lines, Map<String, Instant> polls, Map<String, Integer> nodes) {
+        /** With no whole poll. */
+        public Arrivals(Instant watchedSince, Map<String, Instant> lines, Map<String, Instant> polls) {
+            this(watchedSince, lines, polls, Map.of());
+        }
+    }
 }

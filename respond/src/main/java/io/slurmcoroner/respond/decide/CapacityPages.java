@@ -1,8 +1,8 @@
 package io.slurmcoroner.respond.decide;
 
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.respond.state.AuditRecord;
-import io.slurmcoroner.respond.state.FleetState;
-import io.slurmcoroner.respond.state.FleetState.NodeFault;
 import io.slurmcoroner.respond.state.PageState;
 import io.slurmcoroner.respond.state.PageState.Notice;
 import io.slurmcoroner.respond.state.PageState.Phase;
@@ -12,18 +12,14 @@ import io.slurmcoroner.respond.state.PageState.Urgency;
 import io.slurmcoroner.respond.state.StateChanges;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.ReasonClass;
-import io.slurmcoroner.schemas.Status;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.HashMap;
-import java.util.TreeMap;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
-import io.slurmcoroner.input.facts.HostList;
-import io.slurmcoroner.input.text.Text;
 
 /** One page when faults of single nodes add up to a share of a polled cluster. A storm has a page of its own. */
 final class CapacityPages {
@@ -57,7 +53,8 @@ final class CapacityPages {
                 && incident.getPlanned() == null
                 && incident.getStormId() == null
                 && IncidentFilter.classesOf(incident).anyMatch(each -> each != ReasonClass.other);
-        outages.computeIfAbsent(incident.getCluster(), unused -> new HashMap<>()).compute(incident.getId(), (id, before) -> counts ? incident : null);
+        outages.computeIfAbsent(incident.getCluster(), unused -> new HashMap<>())
+                .compute(incident.getId(), (id, before) -> counts ? incident : null);
     }
 
     void decide(Tick tick) {
@@ -67,7 +64,8 @@ final class CapacityPages {
 
     private void decide(String cluster, Map<String, Incident> open, Tick tick) {
         Instant now = tick.now();
-        Set<String> nodes = open.values().stream().map(each -> each.getNodes().get(0)).collect(Collectors.toSet());
+        Set<String> nodes =
+                open.values().stream().map(each -> each.getNodes().get(0)).collect(Collectors.toSet());
         int size = feed.nodes(cluster);
         int limit = Math.max(LEAST_NODES, size * PERCENT / 100 + 1);
         PageState page = table.get(new Subject(cluster, SubjectKind.INCIDENT, NAME));
@@ -76,7 +74,9 @@ final class CapacityPages {
         boolean changed = firing != null
                 ? nodes.size() < limit * CLEARS_AT
                 : size > 0 && nodes.size() >= limit && open.values().stream().anyMatch(this::hasFired);
-        boolean due = changed && tick.reached(changing.since((firing == null ? "fire " : "clear ") + cluster, now).plus(hold));
+        boolean due = changed
+                && tick.reached(changing.since((firing == null ? "fire " : "clear ") + cluster, now)
+                        .plus(hold));
         if (!due && (firing == null || size == 0)) {
             return;
         }
@@ -84,13 +84,18 @@ final class CapacityPages {
                 nodes.size() + (size > 0 ? " of " + size : "") + " nodes of " + cluster + " are out for faults",
                 List.of("Nodes " + Text.shorten(HostList.fold(nodes), 400), "Run: coroner status"));
         if (firing == null) {
-            changes.audit(AuditRecord.of(now, "paged", table.store(PageState.of(cluster, NAME, Urgency.PAGE, notice, now)), null, notice.summary()));
+            changes.audit(AuditRecord.of(
+                    now,
+                    "paged",
+                    table.store(PageState.of(cluster, NAME, Urgency.PAGE, notice, now)),
+                    null,
+                    notice.summary()));
         } else if (due) {
-            changes.audit(AuditRecord.of(now, "cleared", table.store(firing.with(notice).cleared(now)), null, notice.summary()));
+            changes.audit(AuditRecord.of(
+                    now, "cleared", table.store(firing.with(notice).cleared(now)), null, notice.summary()));
         } else if (!notice.equals(firing.notice())) {
             table.store(firing.with(notice));
         }
-        
     }
 
     private boolean hasFired(Incident incident) {

@@ -1,8 +1,8 @@
 package io.slurmcoroner.respond.decide;
 
-import io.slurmcoroner.respond.state.FleetState;
 import io.slurmcoroner.respond.state.Attempt;
 import io.slurmcoroner.respond.state.Backfilled;
+import io.slurmcoroner.respond.state.FleetState;
 import io.slurmcoroner.respond.state.Latch;
 import io.slurmcoroner.respond.state.LatchLift;
 import io.slurmcoroner.respond.state.PageState;
@@ -28,9 +28,9 @@ public final class Decisions {
     private final StoredBackfills backfills;
     private final LateFaults late;
     private final Confirmation confirmation;
-private final RoutineFaults routine;
-private final CapacityPages capacity;
-private final Pages pages;
+    private final RoutineFaults routine;
+    private final CapacityPages capacity;
+    private final Pages pages;
     private final Latches latches;
     private final StormWatch storms;
     private final Commands commands;
@@ -48,9 +48,9 @@ private final Pages pages;
         late = new LateFaults(feed, policy.hold());
         confirmation = new Confirmation(feed);
         PageTable table = new PageTable(policy, only(PageState.class, stored), changes);
-routine = new RoutineFaults(policy.routine(), only(FleetState.class, stored), table, changes);
-capacity = new CapacityPages(feed, policy.hold(), table, changes);
-pages = new Pages(policy, table, routine, confirmation, late, changes);
+        routine = new RoutineFaults(policy.routine(), only(FleetState.class, stored), table, changes);
+        capacity = new CapacityPages(feed, policy.hold(), table, changes);
+        pages = new Pages(policy, table, routine, confirmation, late, changes);
         latches = new Latches(stored);
         storms = new StormWatch(latches, policy.hold(), confirmation, late);
         commands = new Commands(policy, only(Attempt.class, stored), storms, late, pages::acknowledged, changes);
@@ -78,7 +78,7 @@ pages = new Pages(policy, table, routine, confirmation, late, changes);
     private void route(Incident incident, Instant now) {
         pages.accept(incident, now);
         capacity.accept(incident);
-commands.accept(incident);
+        commands.accept(incident);
         // The filters on kind, class and severity must not hide a storm from the latch.
         if (incident.getKind() == IncidentKind.storm && latching) {
             storms.accept(incident);
@@ -94,20 +94,21 @@ commands.accept(incident);
         storms.decide(tick, changes);
         Optional<DueCommand> command = commands.decide(tick);
         routine.decide(tick);
-pages.decide(tick, commands::isResuming);
-capacity.decide(tick);
-last = tick;
+        pages.decide(tick, commands::isResuming);
+        capacity.decide(tick);
+        last = tick;
         return command;
     }
 
     /** If the last decision changed nothing, the next one that can without news. {@link Instant#MAX} for none. */
     public Instant nextDeadline() {
-        return last.nextDeadline(); }
+        return last.nextDeadline();
+    }
 
-/** When a digest with no news is next due. */
-public Instant nextRecurring() {
-return last.nextRecurring();
-}
+    /** When a digest with no news is next due. */
+    public Instant nextRecurring() {
+        return last.nextRecurring();
+    }
 
     /** Why this open incident has no page of its own, given that it has none. */
     public QuietReason whyQuiet(Incident open) {

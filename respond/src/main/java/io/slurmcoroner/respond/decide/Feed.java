@@ -12,11 +12,11 @@ public interface Feed {
     Optional<Instant> lastSnapshot(String cluster, Instant now);
 
     /** How many nodes the cluster's polls list; 0 if that is not known. */
-default int nodes(String cluster) {
-return 0;
-}
+    default int nodes(String cluster) {
+        return 0;
+    }
 
-default boolean isBehind() {
+    default boolean isBehind() {
         return false;
     }
 }

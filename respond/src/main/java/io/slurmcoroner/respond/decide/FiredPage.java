@@ -30,9 +30,9 @@ public record FiredPage(
 
     public String summary() {
         PageState.Notice notice = page.notice();
-if (notice != null) {
-return notice.summary();
-}
-return incident == null ? page.subject().name() : incident.getSummary();
+        if (notice != null) {
+            return notice.summary();
+        }
+        return incident == null ? page.subject().name() : incident.getSummary();
     }
 }

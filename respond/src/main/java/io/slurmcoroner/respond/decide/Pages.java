@@ -2,13 +2,13 @@ package io.slurmcoroner.respond.decide;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slurmcoroner.respond.state.PageState.Urgency;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.respond.state.AuditRecord;
 import io.slurmcoroner.respond.state.PageState;
 import io.slurmcoroner.respond.state.PageState.Phase;
 import io.slurmcoroner.respond.state.PageState.Subject;
 import io.slurmcoroner.respond.state.PageState.SubjectKind;
+import io.slurmcoroner.respond.state.PageState.Urgency;
 import io.slurmcoroner.respond.state.StateChanges;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
@@ -57,7 +57,7 @@ final class Pages {
     private final StateChanges changes;
     private final PageTable table;
     private final RoutineFaults routine;
-private final Acknowledgements acks;
+    private final Acknowledgements acks;
     private final Confirmation confirmation;
     private final LateFaults late;
     private final Stopwatches<String> calling = new Stopwatches<>();
@@ -74,7 +74,9 @@ private final Acknowledgements acks;
 
     Pages(
             ResponsePolicy policy,
-            PageTable table, RoutineFaults routine, Confirmation confirmation,
+            PageTable table,
+            RoutineFaults routine,
+            Confirmation confirmation,
             LateFaults late,
             StateChanges changes) {
         this.confirmation = confirmation;
@@ -82,7 +84,7 @@ private final Acknowledgements acks;
         this.policy = policy;
         this.changes = changes;
         this.table = table;
-this.routine = routine;
+        this.routine = routine;
         acks = new Acknowledgements(table, changes);
     }
 
@@ -107,10 +109,10 @@ this.routine = routine;
         table.all().stream().filter(page -> page.phase() == Phase.FIRING).forEach(this::noteWitnesses);
         for (PageState stored : table.all()) {
             if (stored.notice() != null) {
-forgetIfPast(stored, tick);
-continue;
-}
-List<Incident> open = table.openOf(stored);
+                forgetIfPast(stored, tick);
+                continue;
+            }
+            List<Incident> open = table.openOf(stored);
             PageState page = timed(stored, open, tick.now());
             if (page.phase() == Phase.FIRING && page.muted() == null) {
                 muteIfNobodyIsNeeded(page, open, tick.now());
@@ -132,12 +134,13 @@ List<Incident> open = table.openOf(stored);
     }
 
     private void forgetIfPast(PageState notice, Tick tick) {
-if ((notice.phase() == Phase.CLEARED || notice.urgency() == Urgency.DIGEST) && tick.reached(notice.since().plus(KEEP_CLEARED))) {
-table.forget(notice);
-}
-}
+        if ((notice.phase() == Phase.CLEARED || notice.urgency() == Urgency.DIGEST)
+                && tick.reached(notice.since().plus(KEEP_CLEARED))) {
+            table.forget(notice);
+        }
+    }
 
-/** The wait runs on the responder's clock, since a log's may be hours off. It is stored, to outlast a restart. */
+    /** The wait runs on the responder's clock, since a log's may be hours off. It is stored, to outlast a restart. */
     private PageState timed(PageState page, List<Incident> open, Instant now) {
         boolean faulty = open.stream().anyMatch(this::isUntakenFault);
         return faulty == (page.faultSince() != null) ? page : table.store(page.withFaultSince(faulty ? now : null));
@@ -235,11 +238,16 @@ table.forget(notice);
 
     private void fire(PageState page, Incident incident, Instant now) {
         Urgency urgency = routine.count(page, incident, now);
-PageState fired = table.store(page.fired(incident.getSeverity(), urgency, now));
+        PageState fired = table.store(page.fired(incident.getSeverity(), urgency, now));
         noteWitnesses(fired);
         int flaps = flapsOf(fired);
         String prefix = flaps == 0 ? "" : "flapping, " + Text.count(flaps, "outage") + " in a row: ";
-        changes.audit(AuditRecord.of(now, urgency == Urgency.TICKET ? "routine" : "paged", page, incident.getId(), prefix + Confirmation.summary(incident)));
+        changes.audit(AuditRecord.of(
+                now,
+                urgency == Urgency.TICKET ? "routine" : "paged",
+                page,
+                incident.getId(),
+                prefix + Confirmation.summary(incident)));
     }
 
     /** To clear the page would tell people that the node is back. */
@@ -261,7 +269,7 @@ PageState fired = table.store(page.fired(incident.getSeverity(), urgency, now));
             Optional<Incident> last = latest(page.incidents());
             if (tick.reached(since.plus(calmOf(page)))) {
                 table.store(page.cleared(tick.now()));
-last.ifPresent(ended -> routine.cleared(page, ended));
+                last.ifPresent(ended -> routine.cleared(page, ended));
                 String detail = last.flatMap(IncidentNotes::close)
                         .map(note -> "closed " + IncidentNotes.byWhom(note))
                         .or(() -> last.map(Incident::getSummary))
@@ -348,9 +356,9 @@ last.ifPresent(ended -> routine.cleared(page, ended));
             return unconfirmed.contains(open.getId()) ? QuietReason.UNCONFIRMED : QuietReason.SHORT;
         }
         if (page.urgency() == Urgency.TICKET) {
-return QuietReason.ROUTINE;
-}
-return seriesOf(page).outages() > 1 ? QuietReason.FLAPPING : QuietReason.SAME_PAGE;
+            return QuietReason.ROUTINE;
+        }
+        return seriesOf(page).outages() > 1 ? QuietReason.FLAPPING : QuietReason.SAME_PAGE;
     }
 
     List<FiredPage> fired() {

@@ -7,7 +7,7 @@ public enum QuietReason {
     UNCONFIRMED("not confirmed by Slurm"),
     SAME_WITNESS("told only by a log that has paged"),
     ROUTINE("routine"),
-FLAPPING("flapping"),
+    FLAPPING("flapping"),
     STORM("in a storm"),
     OLD_NEWS("old news"),
     ACKNOWLEDGED("acknowledged"),

@@ -19,7 +19,8 @@ public record ResponsePolicy(
         Duration hold,
         Function<String, PageTiming> timing,
         List<String> actions,
-        CommandLimits limits, RoutinePolicy routine) {
+        CommandLimits limits,
+        RoutinePolicy routine) {
     /** The action that every incident calls for. */
     public static final String ANY = "any";
 

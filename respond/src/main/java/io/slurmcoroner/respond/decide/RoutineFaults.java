@@ -1,12 +1,13 @@
 package io.slurmcoroner.respond.decide;
 
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.respond.state.AuditRecord;
 import io.slurmcoroner.respond.state.FleetState;
 import io.slurmcoroner.respond.state.FleetState.NodeFault;
 import io.slurmcoroner.respond.state.PageState;
 import io.slurmcoroner.respond.state.PageState.Notice;
 import io.slurmcoroner.respond.state.PageState.Phase;
-import io.slurmcoroner.respond.state.PageState.Subject;
 import io.slurmcoroner.respond.state.PageState.SubjectKind;
 import io.slurmcoroner.respond.state.PageState.Urgency;
 import io.slurmcoroner.respond.state.StateChanges;
@@ -17,13 +18,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.HashMap;
 import java.util.TreeMap;
-import java.util.Set;
-import java.util.stream.Stream;
 import java.util.stream.Collectors;
-import io.slurmcoroner.input.facts.HostList;
-import io.slurmcoroner.input.text.Text;
+import java.util.stream.Stream;
 
 /** A fleet loses nodes every day. There, a node that is safely out is a ticket, and a line in a daily digest. */
 final class RoutineFaults {
@@ -52,14 +49,16 @@ final class RoutineFaults {
             return Urgency.PAGE;
         }
         FleetState fleet = fleets.getOrDefault(cluster, new FleetState(cluster, List.of(), List.of(), List.of(), now));
-        List<Instant> faults = fleet.faults().stream().filter(now.minus(WINDOW)::isBefore).toList();
+        List<Instant> faults =
+                fleet.faults().stream().filter(now.minus(WINDOW)::isBefore).toList();
         // Whoever has been woken for a node must also hear of its end, so its next round is no ticket.
         boolean routine = faults.size() > MOST_PAGED
                 && isOut(incident)
                 && (page.phase() != Phase.FIRING || page.urgency() == Urgency.TICKET);
         store(new FleetState(
                 cluster,
-                Stream.concat(faults.stream().skip(Math.max(0, faults.size() - MOST_PAGED)), Stream.of(now)).toList(),
+                Stream.concat(faults.stream().skip(Math.max(0, faults.size() - MOST_PAGED)), Stream.of(now))
+                        .toList(),
                 routine ? with(fleet.wentOut(), faultOf(page, incident)) : fleet.wentOut(),
                 fleet.cameBack(),
                 routine && !hasNews(fleet) && stillOut(cluster).isEmpty() ? now : fleet.since()));
@@ -67,13 +66,20 @@ final class RoutineFaults {
     }
 
     static boolean isOut(Incident incident) {
-        return incident.getStatus() == Status.open && incident.getOutage() != null && incident.getOutage().getOpen();
+        return incident.getStatus() == Status.open
+                && incident.getOutage() != null
+                && incident.getOutage().getOpen();
     }
 
     void cleared(PageState page, Incident last) {
         FleetState fleet = fleets.get(page.subject().cluster());
         if (fleet != null && page.urgency() == Urgency.TICKET) {
-            store(new FleetState(fleet.cluster(), fleet.faults(), fleet.wentOut(), with(fleet.cameBack(), faultOf(page, last)), fleet.since()));
+            store(new FleetState(
+                    fleet.cluster(),
+                    fleet.faults(),
+                    fleet.wentOut(),
+                    with(fleet.cameBack(), faultOf(page, last)),
+                    fleet.since()));
         }
     }
 
@@ -88,7 +94,9 @@ final class RoutineFaults {
                 PageState page = table.store(PageState.of(fleet.cluster(), "digest", Urgency.DIGEST, digest, now));
                 changes.audit(AuditRecord.of(now, "digest", page, null, digest.summary()));
                 store(new FleetState(fleet.cluster(), fleet.faults(), List.of(), List.of(), now));
-            } else if (!hasNews(fleet) && out.isEmpty() && fleet.faults().stream().allMatch(now.minus(WINDOW)::isAfter)) {
+            } else if (!hasNews(fleet)
+                    && out.isEmpty()
+                    && fleet.faults().stream().allMatch(now.minus(WINDOW)::isAfter)) {
                 fleets.remove(fleet.cluster());
                 changes.forget(fleet);
             }
@@ -101,34 +109,50 @@ final class RoutineFaults {
 
     private List<NodeFault> stillOut(String cluster) {
         return table.all().stream()
-                .filter(page -> page.urgency() == Urgency.TICKET && page.phase() == Phase.FIRING && page.subject().cluster().equals(cluster))
+                .filter(page -> page.urgency() == Urgency.TICKET
+                        && page.phase() == Phase.FIRING
+                        && page.subject().cluster().equals(cluster))
                 .flatMap(page -> table.openOf(page).stream().limit(1).map(open -> faultOf(page, open)))
                 .toList();
     }
 
     private static Notice digest(FleetState fleet, List<NodeFault> out) {
         return new Notice(
-                "Routine faults of " + fleet.cluster() + ": " + fleet.wentOut().size() + " went out, " + fleet.cameBack().size()
-                        + " came back, " + out.size() + " still out",
-                Stream.of(byCause("Went out", fleet.wentOut()), byCause("Came back", fleet.cameBack()), byCause("Still out", out))
+                "Routine faults of " + fleet.cluster() + ": " + fleet.wentOut().size() + " went out, "
+                        + fleet.cameBack().size() + " came back, " + out.size() + " still out",
+                Stream.of(
+                                byCause("Went out", fleet.wentOut()),
+                                byCause("Came back", fleet.cameBack()),
+                                byCause("Still out", out))
                         .flatMap(lines -> lines)
                         .toList());
     }
 
     private static Stream<String> byCause(String heading, List<NodeFault> faults) {
         return faults.stream()
-                .collect(Collectors.groupingBy(NodeFault::cause, TreeMap::new, Collectors.mapping(NodeFault::node, Collectors.toList())))
+                .collect(Collectors.groupingBy(
+                        NodeFault::cause, TreeMap::new, Collectors.mapping(NodeFault::node, Collectors.toList())))
                 .entrySet()
                 .stream()
-                .map(group -> heading + ", " + group.getKey() + " (" + group.getValue().size() + "): " + Text.shorten(HostList.fold(group.getValue()), 400));
+                .map(group -> heading + ", " + group.getKey() + " ("
+                        + group.getValue().size() + "): " + Text.shorten(HostList.fold(group.getValue()), 400));
     }
 
     private static NodeFault faultOf(PageState page, Incident incident) {
-        return new NodeFault(page.subject().name(), IncidentFilter.classesOf(incident).filter(each -> each != ReasonClass.other).findFirst().orElse(ReasonClass.other).name());
+        return new NodeFault(
+                page.subject().name(),
+                IncidentFilter.classesOf(incident)
+                        .filter(each -> each != ReasonClass.other)
+                        .findFirst()
+                        .orElse(ReasonClass.other)
+                        .name());
     }
 
     private static List<NodeFault> with(List<NodeFault> faults, NodeFault further) {
-        return Stream.concat(faults.stream(), Stream.of(further)).distinct().limit(MOST_NODES).toList();
+        return Stream.concat(faults.stream(), Stream.of(further))
+                .distinct()
+                .limit(MOST_NODES)
+                .toList();
     }
 
     private void store(FleetState fleet) {

@@ -9,7 +9,7 @@ final class Tick {
 
     private Instant nextRecurring = Instant.MAX;
 
-Tick(Instant now) {
+    Tick(Instant now) {
         this.now = now;
     }
 
@@ -26,19 +26,19 @@ Tick(Instant now) {
     }
 
     /** For a deadline that would come again for ever, and so must not keep a replay going. */
-boolean reachedRecurring(Instant deadline) {
-if (now.isBefore(deadline)) {
-nextRecurring = IncidentTimes.earlier(nextRecurring, deadline);
-return false;
-}
-return true;
-}
+    boolean reachedRecurring(Instant deadline) {
+        if (now.isBefore(deadline)) {
+            nextRecurring = IncidentTimes.earlier(nextRecurring, deadline);
+            return false;
+        }
+        return true;
+    }
 
-Instant nextRecurring() {
-return nextRecurring;
-}
+    Instant nextRecurring() {
+        return nextRecurring;
+    }
 
-Instant nextDeadline() {
+    Instant nextDeadline() {
         return next;
     }
 }

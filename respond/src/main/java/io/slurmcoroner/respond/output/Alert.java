@@ -1,6 +1,5 @@
 package io.slurmcoroner.respond.output;
 
-import java.util.Optional;
 import io.slurmcoroner.respond.decide.FiredPage;
 import io.slurmcoroner.respond.state.EnumNames;
 import io.slurmcoroner.respond.state.PageState;
@@ -8,6 +7,7 @@ import io.slurmcoroner.schemas.Incident;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -35,9 +35,9 @@ record Alert(
     static List<Alert> of(FiredPage fired, PageText text) {
         PageState page = fired.page();
         if (page.urgency() == PageState.Urgency.DIGEST) {
-return List.of();
-}
-PageState.Subject subject = page.subject();
+            return List.of();
+        }
+        PageState.Subject subject = page.subject();
         Map<String, String> labels = new TreeMap<>();
         labels.put(
                 "alertname",
@@ -50,8 +50,8 @@ PageState.Subject subject = page.subject();
         labels.put(EnumNames.of(subject.kind()), subject.name());
         labels.put("severity", page.severity().name());
         // A page of an earlier release has none, and would be a new alert if it got one.
-Optional.ofNullable(page.urgency()).ifPresent(urgency -> labels.put("urgency", EnumNames.of(urgency)));
-if (page.round() > 1) {
+        Optional.ofNullable(page.urgency()).ifPresent(urgency -> labels.put("urgency", EnumNames.of(urgency)));
+        if (page.round() > 1) {
             labels.put(ROUND, Integer.toString(page.round()));
         }
         Alert alert = new Alert(
@@ -79,14 +79,14 @@ if (page.round() > 1) {
         text.link(page).ifPresent(link -> annotations.put(LINK, link));
         Incident incident = page.incident();
         if (incident != null || page.page().notice() != null) {
-// Many templates show only the description.
+            // Many templates show only the description.
             annotations.put(
                     "description",
                     Stream.concat(text.details(page).stream(), text.link(page).stream())
                             .collect(Collectors.joining("\n")));
-            }
-if (incident != null) {
-annotations.put("incident", incident.getId());
+        }
+        if (incident != null) {
+            annotations.put("incident", incident.getId());
             annotations.put("kind", incident.getKind().name());
             annotations.put("confidence", incident.getConfidence().name());
             annotations.put("current_severity", incident.getSeverity().name());

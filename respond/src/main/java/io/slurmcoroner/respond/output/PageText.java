@@ -38,10 +38,10 @@ public record PageText(Optional<URI> liveView) {
     List<String> details(FiredPage page) {
         Incident incident = page.incident();
         PageState.Notice notice = page.page().notice();
-if (notice != null && page.firing()) {
-return notice.details().stream().map(PageText::plain).toList();
-}
-if (incident == null || !page.firing()) {
+        if (notice != null && page.firing()) {
+            return notice.details().stream().map(PageText::plain).toList();
+        }
+        if (incident == null || !page.firing()) {
             return List.of();
         }
         return Stream.of(

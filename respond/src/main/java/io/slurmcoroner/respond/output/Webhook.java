@@ -50,7 +50,8 @@ public final class Webhook implements PageOutput {
     @Override
     public void deliver(List<FiredPage> pages) {
         List<FiredPage> owed = pages.stream()
-                .filter(fired -> fired.page().told() != fired.page().phase() && fired.page().urgency() != PageState.Urgency.TICKET)
+                .filter(fired -> fired.page().told() != fired.page().phase()
+                        && fired.page().urgency() != PageState.Urgency.TICKET)
                 // One that the receiver hangs on must not always be the first.
                 .sorted(Comparator.comparing((FiredPage fired) -> deliveries.failures(id(fired)))
                         .thenComparing(fired -> fired.page().since()))

@@ -1,8 +1,6 @@
 package io.slurmcoroner.respond.replay;
 
-import java.util.Collections;
 import io.slurmcoroner.respond.decide.Decisions;
-import io.slurmcoroner.respond.decide.IncidentTimes;
 import io.slurmcoroner.respond.decide.QuietReason;
 import io.slurmcoroner.respond.decide.ResponsePolicy;
 import io.slurmcoroner.respond.replay.PastRevisions.Arrival;
@@ -17,6 +15,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -96,7 +95,10 @@ public record ResponseReplay(List<AuditRecord> audits, int incidents, int untime
                 }
                 next = decide(now)
                         ? now.plusSeconds(1)
-                        : Collections.min(List.of(nextArrival(ahead), decisions.nextDeadline(), ahead.isEmpty() ? Instant.MAX : decisions.nextRecurring()));
+                        : Collections.min(List.of(
+                                nextArrival(ahead),
+                                decisions.nextDeadline(),
+                                ahead.isEmpty() ? Instant.MAX : decisions.nextRecurring()));
             }
             open.forEach((id, incident) -> quiet.put(id, decisions.whyQuiet(incident)));
             audits.stream()

@@ -11,7 +11,9 @@ import java.util.List;
  * @param cameBack those whose routine fault has cleared since then
  * @param since when the period of the next digest began
  */
-public record FleetState(String cluster, List<Instant> faults, List<NodeFault> wentOut, List<NodeFault> cameBack, Instant since) implements StateEntry {
+public record FleetState(
+        String cluster, List<Instant> faults, List<NodeFault> wentOut, List<NodeFault> cameBack, Instant since)
+        implements StateEntry {
     /** A node, and what it was out for. */
     public record NodeFault(String node, String cause) {}
 

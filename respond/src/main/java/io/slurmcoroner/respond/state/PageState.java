@@ -1,11 +1,11 @@
 package io.slurmcoroner.respond.state;
 
-import java.util.function.Consumer;
 import io.slurmcoroner.schemas.Severity;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,9 @@ public record PageState(
         @Nullable String muted,
         @Nullable Ack ack,
         @Nullable Instant faultSince,
-        Map<String, String> undelivered, @Nullable Urgency urgency, @Nullable Notice notice)
+        Map<String, String> undelivered,
+        @Nullable Urgency urgency,
+        @Nullable Notice notice)
         implements StateEntry {
 
     /** Quiet has not fired: it is waiting, or a storm speaks for it. */
@@ -58,7 +60,11 @@ public record PageState(
     }
 
     /** A page wakes somebody. A ticket is a routine fault, of which a webhook hears only in the digest. */
-    public enum Urgency { PAGE, TICKET, DIGEST }
+    public enum Urgency {
+        PAGE,
+        TICKET,
+        DIGEST
+    }
 
     /** What is said of a whole cluster. */
     public record Notice(String summary, List<String> details) {}
@@ -80,12 +86,17 @@ public record PageState(
                 null,
                 null,
                 null,
-                Map.of(), null, null); }
+                Map.of(),
+                null,
+                null);
+    }
 
     /** A firing page with no incident. */
     public static PageState of(String cluster, String name, Urgency urgency, Notice notice, Instant now) {
         Severity severity = urgency == Urgency.DIGEST ? Severity.info : Severity.warning;
-        return quiet(new Subject(cluster, SubjectKind.INCIDENT, name), severity, now).fired(severity, urgency, now).with(notice);
+        return quiet(new Subject(cluster, SubjectKind.INCIDENT, name), severity, now)
+                .fired(severity, urgency, now)
+                .with(notice);
     }
 
     @Override
@@ -162,8 +173,22 @@ public record PageState(
     private PageState changed(Consumer<Draft> change) {
         Draft next = new Draft();
         change.accept(next);
-        return new PageState(subject, next.phase, next.severity, next.incidents, next.since, next.firedAt, next.told, next.earlier,
-          next.round, next.muted, next.ack, next.faultSince, next.undelivered, next.urgency, next.notice);
+        return new PageState(
+                subject,
+                next.phase,
+                next.severity,
+                next.incidents,
+                next.since,
+                next.firedAt,
+                next.told,
+                next.earlier,
+                next.round,
+                next.muted,
+                next.ack,
+                next.faultSince,
+                next.undelivered,
+                next.urgency,
+                next.notice);
     }
 
     private final class Draft {
@@ -175,11 +200,22 @@ public record PageState(
         Phase told = told();
         List<String> earlier = earlier();
         int round = round();
-        @Nullable String muted = muted();
-        @Nullable Ack ack = ack();
-        @Nullable Instant faultSince = faultSince();
+
+        @Nullable
+        String muted = muted();
+
+        @Nullable
+        Ack ack = ack();
+
+        @Nullable
+        Instant faultSince = faultSince();
+
         Map<String, String> undelivered = undelivered();
-        @Nullable Urgency urgency = urgency();
-        @Nullable Notice notice = notice();
+
+        @Nullable
+        Urgency urgency = urgency();
+
+        @Nullable
+        Notice notice = notice();
     }
 }

@@ -12,7 +12,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
     @JsonSubTypes.Type(value = LatchLift.class, name = "lift/1"),
     @JsonSubTypes.Type(value = SkippedOffset.class, name = "skipped/1"),
     @JsonSubTypes.Type(value = FleetState.class, name = "fleet/1"),
-@JsonSubTypes.Type(value = Backfilled.class, name = "backfilled/1")
+    @JsonSubTypes.Type(value = Backfilled.class, name = "backfilled/1")
 })
 public sealed interface StateEntry permits PageState, Attempt, Latch, LatchLift, SkippedOffset, FleetState, Backfilled {
     /** A later entry with the same key replaces this one. */
