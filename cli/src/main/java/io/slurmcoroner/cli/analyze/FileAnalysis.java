@@ -26,7 +26,13 @@ import org.jspecify.annotations.Nullable;
 /** Reads files and runs the rules on them, telling the operator what was read and what was left out. */
 public final class FileAnalysis {
     /** What the rules found, and in what. */
-    public record Result(Findings findings, InputSummary input, ErrorDigest errors, List<JobOwner> queue) {}
+    public record Result(Findings findings, InputSummary input, ErrorDigest errors, List<Snapshot> snapshots) {
+        public List<JobOwner> queue() {
+            return snapshots.stream()
+                    .flatMap(snapshot -> snapshot.owners().stream())
+                    .toList();
+        }
+    }
 
     private FileAnalysis() {}
 
@@ -87,12 +93,6 @@ public final class FileAnalysis {
                 + input.nodes().lines() + " from nodes" + (snapshots.isEmpty() ? "." : ", and Slurm's own output.")
                 + files.zone().shortText());
         analysis.finish().failures().forEach(warn);
-        return new Result(
-                findings,
-                input,
-                errors,
-                snapshots.stream()
-                        .flatMap(snapshot -> snapshot.owners().stream())
-                        .toList());
+        return new Result(findings, input, errors, snapshots);
     }
 }

@@ -25,7 +25,6 @@ import io.slurmcoroner.engine.publish.Conclusions;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.input.notes.OperatorNote;
-import io.slurmcoroner.input.summary.LoggedPeriod;
 import io.slurmcoroner.respond.Outputs;
 import io.slurmcoroner.respond.Responder;
 import io.slurmcoroner.respond.WatchedFeed;
@@ -51,9 +50,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -235,11 +232,7 @@ public final class RespondCommand implements Callable<Integer> {
     private PastEvidence inFiles() {
         FileAnalysis.Result files =
                 FileAnalysis.ofIncidents(paths, shared, spec.commandLine().getErr());
-        LoggedPeriod states = files.input().states();
-        TreeSet<Instant> times = Stream.concat(states.first().stream(), states.last().stream())
-                .collect(Collectors.toCollection(TreeSet::new));
-        return PastEvidence.ofFiles(
-                files.findings().incidents(), Map.of(shared.settings().get(RuleSettings.CLUSTER), times));
+        return PastEvidence.ofFiles(files.findings().incidents(), files.snapshots());
     }
 
     private List<Incident> published(Kafka kafka) {

@@ -1,13 +1,17 @@
 package io.slurmcoroner.respond.replay;
 
+import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.snapshot.Snapshot;
 import io.slurmcoroner.respond.decide.Feed;
 import io.slurmcoroner.respond.decide.IncidentTimes;
 import io.slurmcoroner.schemas.Incident;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
@@ -18,10 +22,29 @@ import java.util.stream.Collectors;
  */
 public record PastEvidence(List<Incident> latest, Feed feed, Instant horizon) {
 
-    /** @param snapshots the times of those in the files, by cluster */
-    public static PastEvidence ofFiles(List<Incident> latest, Map<String, ? extends NavigableSet<Instant>> snapshots) {
-        Feed feed =
-                (cluster, now) -> Optional.ofNullable(snapshots.get(cluster)).map(times -> times.floor(now));
+    public static PastEvidence ofFiles(List<Incident> latest, List<Snapshot> snapshots) {
+        Map<String, NavigableSet<Instant>> times = new HashMap<>();
+        Map<String, Integer> sizes = new HashMap<>();
+        for (Snapshot snapshot : snapshots) {
+            if (snapshot.at() != Snapshot.UNDATED && snapshot.isAboutNodes()) {
+                times.computeIfAbsent(snapshot.cluster(), unused -> new TreeSet<>())
+                        .add(Instant.ofEpochMilli(snapshot.at()));
+            }
+            if (snapshot.allNodes() != null) {
+                sizes.put(snapshot.cluster(), (int) HostList.size(snapshot.allNodes()));
+            }
+        }
+        Feed feed = new Feed() {
+            @Override
+            public Optional<Instant> lastSnapshot(String cluster, Instant now) {
+                return Optional.ofNullable(times.get(cluster)).map(dated -> dated.floor(now));
+            }
+
+            @Override
+            public int nodes(String cluster) {
+                return sizes.getOrDefault(cluster, 0);
+            }
+        };
         return new PastEvidence(latest, feed, Instant.MIN);
     }
 
