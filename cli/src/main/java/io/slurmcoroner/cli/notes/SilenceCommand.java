@@ -2,6 +2,7 @@ package io.slurmcoroner.cli.notes;
 
 import io.slurmcoroner.cli.options.KafkaOptions;
 import io.slurmcoroner.cli.options.SettingsOptions;
+import io.slurmcoroner.cli.settings.Credentials;
 import io.slurmcoroner.cli.settings.KafkaSettings;
 import io.slurmcoroner.cli.settings.RuleSettings;
 import io.slurmcoroner.cli.settings.Setting;
@@ -96,7 +97,9 @@ public final class SilenceCommand implements Callable<Integer> {
     }
 
     private void begin(NoteTopic topic, Settings settings, List<String> nodes, Duration duration) {
-        String configured = settings.get(RuleSettings.CLUSTER);
+        String configured = Credentials.localCluster(settings)
+                .filter(local -> !settings.isGiven(RuleSettings.CLUSTER, ""))
+                .orElse(settings.get(RuleSettings.CLUSTER));
         Optional<String> named = Optional.of(configured)
                 .filter(name -> options.cluster != null || !name.equals(RuleSettings.CLUSTER.fallback()));
         String cluster;

@@ -9,13 +9,11 @@ import io.slurmcoroner.cli.options.SettingsOptions;
 import io.slurmcoroner.cli.options.Shutdown;
 import io.slurmcoroner.cli.options.TimeOption;
 import io.slurmcoroner.cli.options.TimeoutOptions;
-import io.slurmcoroner.cli.records.TopicRecords;
 import io.slurmcoroner.cli.settings.KafkaSettings;
 import io.slurmcoroner.cli.settings.RespondSettings;
 import io.slurmcoroner.cli.settings.RuleSettings;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.settings.ViewSettings;
-import io.slurmcoroner.connectors.follow.FeedWatch;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicReader;
 import io.slurmcoroner.connectors.monitor.Monitor;
@@ -25,10 +23,6 @@ import io.slurmcoroner.engine.publish.Conclusions;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.input.notes.OperatorNote;
-import io.slurmcoroner.respond.Outputs;
-import io.slurmcoroner.respond.Responder;
-import io.slurmcoroner.respond.WatchedFeed;
-import io.slurmcoroner.respond.decide.Feed;
 import io.slurmcoroner.respond.decide.IncidentFilter;
 import io.slurmcoroner.respond.decide.ResponsePolicy;
 import io.slurmcoroner.respond.replay.PastEvidence;
@@ -43,14 +37,12 @@ import io.slurmcoroner.views.text.Notices;
 import io.slurmcoroner.views.text.SafeText;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -169,34 +161,24 @@ public final class RespondCommand implements Callable<Integer> {
     }
 
     private void respond(Settings settings) {
-        Outputs outputs = RespondSettings.outputs(settings);
-        if (outputs.isEmpty()) {
+        PrintWriter err = spec.commandLine().getErr();
+        Responding responding = new Responding(settings, spec.commandLine().getOut(), err);
+        if (!responding.hasDestination()) {
             throw Failure.usage("there is nothing to respond with; give --alertmanager, or set respond.webhook or"
                     + " respond.command.resume");
         }
-        ResponsePolicy policy = RespondSettings.policy(settings);
-        if (policy.limits().dryRun() && !policy.actions().isEmpty()) {
-            warn("this is a dry run: commands are recorded but not run until respond.dry-run = false");
-        }
-        ResponderTopics topics = RespondSettings.topics(settings);
         BooleanSupplier stop = Shutdown.watch();
-        if (!topics.kafka().await(stop)) {
+        if (!responding.kafka().await(stop)) {
             return;
         }
-        PrintWriter err = spec.commandLine().getErr();
-        try (Monitor monitor = listen.open(settings, err);
-                FeedWatch watch = TopicRecords.of(settings, err).watch().start()) {
-            Feed feed = new WatchedFeed(watch::state, Instant.now());
-            Responder responder =
-                    new Responder(topics, policy, feed, outputs, Clock.systemUTC(), monitor.meters(), this::print);
-            WatchedLoop.run(monitor, topics.kafka(), () -> behind(responder), stop, responder::run);
+        try (Monitor monitor = listen.open(settings, err)) {
+            WatchedLoop.run(
+                    monitor,
+                    responding.kafka(),
+                    responding::obstacle,
+                    stop,
+                    turning -> responding.run(monitor.meters(), turning));
         }
-    }
-
-    private static Optional<String> behind(Responder responder) {
-        return responder.progressAt().isBefore(Instant.now().minusSeconds(60))
-                ? Optional.of("neither up to date with the incidents nor standing by")
-                : Optional.empty();
     }
 
     private void replay(Settings settings, ReportedPeriod period) {

@@ -11,21 +11,22 @@ import io.slurmcoroner.cli.settings.Credentials;
 import io.slurmcoroner.cli.settings.IndexSettings;
 import io.slurmcoroner.cli.settings.KafkaSettings;
 import io.slurmcoroner.cli.settings.PollSettings;
+import io.slurmcoroner.cli.settings.RuleSettings;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.settings.ViewSettings;
 import io.slurmcoroner.connectors.broker.BrokerLogin;
 import io.slurmcoroner.connectors.broker.EmbeddedBroker;
 import io.slurmcoroner.connectors.kafka.Kafka;
+import io.slurmcoroner.connectors.monitor.BackgroundLoop;
 import io.slurmcoroner.connectors.monitor.Monitor;
-import io.slurmcoroner.connectors.poll.BackgroundPoller;
 import io.slurmcoroner.connectors.poll.Poller;
 import io.slurmcoroner.input.Failure;
-import io.slurmcoroner.schemas.Topics;
 import io.slurmcoroner.search.index.BackgroundIndexer;
 import io.slurmcoroner.search.index.Indexer;
 import io.slurmcoroner.views.text.Notices;
 import java.io.PrintWriter;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.concurrent.Callable;
@@ -73,6 +74,13 @@ public final class RunCommand implements Callable<Integer> {
                     "Also run a real, durable Kafka broker on loopback. Its login is left in the credentials-dir.")
     boolean embedded;
 
+    @Option(
+            names = "--local",
+            description =
+                    "Do everything for the cluster that this machine controls: follow its log, poll, serve the live"
+                            + " view and respond. With no bootstrap-server, --embedded goes with it.")
+    boolean local;
+
     @Option(names = "--poll", description = "Also ask scontrol for the state of the nodes, as `coroner poll` does.")
     boolean poll;
 
@@ -90,51 +98,61 @@ public final class RunCommand implements Callable<Integer> {
     @Option(
             names = "--listen",
             paramLabel = "H:P",
-            description = "With --embedded: where the live view is served, or off (default: 127.0.0.1:9480).")
+            description =
+                    "With --embedded or --local: where the live view is served, or off (default: 127.0.0.1:9480).")
     @Nullable
     String viewListen;
 
     @Override
     public Integer call() {
-        if (viewListen != null && !embedded) {
-            throw Failure.usage("--listen goes with --embedded; with your own Kafka, start `coroner serve`");
+        if (viewListen != null && !embedded && !local) {
+            throw Failure.usage("--listen goes with --embedded or --local; with your own Kafka, start `coroner serve`");
         }
         shared.override(ViewSettings.LISTEN.key(), viewListen);
-        if (embedded ? shared.overrides("bootstrap-server") : port != null) {
-            throw Failure.usage("give either --embedded, with --port if you like, or --bootstrap-server");
-        }
         shared.override("data-dir", dataDir);
         Settings settings = shared.settings();
+        boolean ownBroker = embedded || (local && !settings.isGiven(KafkaSettings.BOOTSTRAP_SERVER, ""));
+        if (ownBroker ? shared.overrides("bootstrap-server") : port != null) {
+            throw Failure.usage("give either --embedded, with --port if you like, or --bootstrap-server");
+        }
+        LocalCluster found = local ? LocalCluster.find(settings) : null;
         BooleanSupplier stop = Shutdown.watch();
         Path folder = settings.get(KafkaSettings.DATA_DIR);
         try (DataFolder data = DataFolder.lock(folder);
                 Monitor monitor =
-                        listen.open(settings, DEFAULT_LISTEN, spec.commandLine().getErr())) {
+                        listen.open(settings, DEFAULT_LISTEN, spec.commandLine().getErr());
+                EmbeddedBroker unused = ownBroker ? broker(settings, folder) : null) {
             data.loadRocksDb();
-            if (!embedded) {
-                serve(KafkaSettings.kafka(settings), settings, monitor, stop);
-                return 0;
+            Kafka kafka = KafkaSettings.kafka(shared.settings());
+            if (found != null) {
+                boolean hasRun = Files.isDirectory(folder.resolve("state"));
+                shared.override(RuleSettings.CLUSTER.key(), found.name(settings, kafka, hasRun));
             }
-            int free = EmbeddedBroker.freePort(port == null ? DEFAULT_PORT : port);
-            BrokerLogin login = Credentials.brokerLogin(settings, EmbeddedBroker.address(free));
-            try (EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("broker"), free, login)) {
-                Topics topics = new Topics(settings.get(KafkaSettings.TOPIC_PREFIX));
-                serve(new Kafka(broker.bootstrapServers(), login.client(), topics), settings, monitor, stop);
-            }
+            serve(kafka, shared.settings(), found, monitor, stop);
         }
         return 0;
     }
 
-    private BackgroundPoller polling(Kafka kafka, Settings settings, MeterRegistry meters) {
+    /** From now on the settings lead to this broker. */
+    private EmbeddedBroker broker(Settings settings, Path folder) {
+        int free = EmbeddedBroker.freePort(port == null ? DEFAULT_PORT : port);
+        BrokerLogin login = Credentials.brokerLogin(settings, EmbeddedBroker.address(free));
+        shared.override(KafkaSettings.BOOTSTRAP_SERVER.key(), EmbeddedBroker.address(free));
+        shared.override(KafkaSettings.COMMAND_CONFIG.key(), Credentials.clientFile(settings));
+        return EmbeddedBroker.start(folder.resolve("broker"), free, login);
+    }
+
+    private BackgroundLoop polling(Kafka kafka, Settings settings, MeterRegistry meters) {
         Poller poller = new Poller(PollSettings.options(settings), InstantSource.system(), meters, this::say);
-        return new BackgroundPoller(closed -> poller.run(kafka, closed));
+        return new BackgroundLoop("poll", closed -> poller.run(kafka, closed));
     }
 
     private void say(String notice) {
         Notices.print(spec.commandLine().getErr(), notice);
     }
 
-    private void serve(Kafka kafka, Settings settings, Monitor monitor, BooleanSupplier stop) {
+    private void serve(
+            Kafka kafka, Settings settings, @Nullable LocalCluster found, Monitor monitor, BooleanSupplier stop) {
         PrintWriter err = spec.commandLine().getErr();
         MeterRegistry meters = monitor.meters();
         Indexer indexer = IndexSettings.hasServer(settings)
@@ -142,9 +160,18 @@ public final class RunCommand implements Callable<Integer> {
                 : null;
         try (Service service = Service.start(kafka, settings, meters);
                 BackgroundIndexer indexing = indexer == null ? null : BackgroundIndexer.start(indexer);
-                BackgroundPoller polling = poll ? polling(kafka, settings, meters) : null;
-                LiveView unused = embedded ? LiveView.beside(kafka, settings, err) : null) {
-            monitor.report(service::health);
+                BackgroundLoop polling = poll && !local ? polling(kafka, settings, meters) : null;
+                LocalWork work = found == null
+                        ? null
+                        : new LocalWork(
+                                found.logs(),
+                                kafka,
+                                settings,
+                                meters,
+                                spec.commandLine().getOut(),
+                                err);
+                LiveView unused = embedded || local ? LiveView.beside(kafka, settings, err) : null) {
+            monitor.report(() -> work == null ? service.health() : work.health(service.health()));
             boolean announced = false;
             while (!stop.getAsBoolean()) {
                 service.check();
@@ -153,6 +180,9 @@ public final class RunCommand implements Callable<Integer> {
                 }
                 if (polling != null) {
                     polling.check();
+                }
+                if (work != null) {
+                    work.check();
                 }
                 if (!announced && service.isRunning()) {
                     err.println("Running: " + kafka.topics().logs() + " to "

@@ -23,12 +23,24 @@ public final class Credentials {
                 .resolve(name);
     }
 
-    static Path clientFile(Settings settings) {
+    public static Path clientFile(Settings settings) {
         return file(settings, "client.properties");
     }
 
     public static Path viewTokenFile(Settings settings) {
         return file(settings, "view-token");
+    }
+
+    /** The name that {@code run --local} gave to its cluster, for commands that may not enter the data folder. */
+    public static Optional<String> localCluster(Settings settings) {
+        Path file = file(settings, "cluster");
+        return Files.isReadable(file)
+                ? read(file).map(String::strip).filter(name -> !name.isEmpty())
+                : Optional.empty();
+    }
+
+    public static void keepLocalCluster(Settings settings, String name) {
+        write(file(settings, "cluster"), name + "\n");
     }
 
     /** A token that is kept nowhere. */

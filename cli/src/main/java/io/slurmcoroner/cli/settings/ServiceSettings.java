@@ -2,6 +2,7 @@ package io.slurmcoroner.cli.settings;
 
 import io.slurmcoroner.connectors.http.Endpoint;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -14,10 +15,13 @@ public final class ServiceSettings {
     public static final Setting<Optional<InetSocketAddress>> LISTEN =
             Setting.of("http.listen", ServiceSettings::address, null);
 
+    /** What {@code run --local} follows besides the controller's log. */
+    public static final Setting<List<Path>> FOLLOW = Setting.of("follow", Setting.listOf(Path::of), "");
+
     private static final ServerSettings REGISTRY = new ServerSettings("schema-registry");
 
     // A registry takes an API key as a user and a password.
-    static final List<Setting<?>> ALL = Stream.concat(Stream.of(LISTEN), REGISTRY.all().stream())
+    static final List<Setting<?>> ALL = Stream.concat(Stream.of(LISTEN, FOLLOW), REGISTRY.all().stream())
             .filter(setting -> !setting.key().contains("api-key"))
             .toList();
 

@@ -7,7 +7,7 @@ import io.slurmcoroner.cli.settings.KafkaSettings;
 import io.slurmcoroner.cli.settings.PollSettings;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.connectors.kafka.Kafka;
-import io.slurmcoroner.connectors.poll.BackgroundPoller;
+import io.slurmcoroner.connectors.monitor.BackgroundLoop;
 import io.slurmcoroner.connectors.poll.ControllerWatch;
 import io.slurmcoroner.connectors.poll.PollOptions;
 import io.slurmcoroner.connectors.poll.Poller;
@@ -38,7 +38,7 @@ public final class PolledFollower {
                 PollSettings.options(settings).forCluster(requireNonNullElse(options.cluster(), Snapshot.UNNAMED));
         ControllerWatch watch = new ControllerWatch(
                 polling, new Poller(polling, InstantSource.system(), meters, notices), ThisMachine.name(), notices);
-        try (BackgroundPoller poller = new BackgroundPoller(closed -> watch.run(kafka, closed))) {
+        try (BackgroundLoop poller = new BackgroundLoop("poll", closed -> watch.run(kafka, closed))) {
             BooleanSupplier stopOrFail = () -> {
                 poller.check();
                 return stop.getAsBoolean();

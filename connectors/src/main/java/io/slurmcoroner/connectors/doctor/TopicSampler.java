@@ -3,7 +3,7 @@ package io.slurmcoroner.connectors.doctor;
 import static java.util.Objects.requireNonNull;
 
 import io.slurmcoroner.connectors.kafka.Kafka;
-import io.slurmcoroner.connectors.kafka.Records;
+import io.slurmcoroner.connectors.kafka.RawRecords;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.DeadLetter;
 import java.nio.charset.StandardCharsets;
@@ -26,7 +26,7 @@ final class TopicSampler {
         kafka.reach();
         try (KafkaConsumer<byte[], byte[]> consumer = kafka.consumer(Map.of("fetch.max.wait.ms", 100))) {
             List<TopicPartition> logs =
-                    Records.partitions(consumer, kafka.topics().allLogs().asMatchPredicate());
+                    RawRecords.partitions(consumer, kafka.topics().allLogs().asMatchPredicate());
             if (logs.isEmpty()) {
                 throw Failure.of(
                         "there is no topic " + kafka.topics().logs() + " at " + kafka.bootstrapServers()
@@ -39,12 +39,12 @@ final class TopicSampler {
                     record -> sample.addRecord(
                             record.key(),
                             record.value(),
-                            Records.carrier(record),
+                            RawRecords.carrier(record),
                             record.timestamp() > 0 ? Instant.ofEpochMilli(record.timestamp()) : null));
             List<TopicPartition> dead =
-                    Records.partitions(consumer, kafka.topics().deadLetters()::equals);
+                    RawRecords.partitions(consumer, kafka.topics().deadLetters()::equals);
             newest(consumer, dead, DEAD_LETTERS, record -> {
-                byte[] reason = Records.header(record, DeadLetter.REASON);
+                byte[] reason = RawRecords.header(record, DeadLetter.REASON);
                 sample.deadLetters.add(reason == null ? "no reason given" : new String(reason, StandardCharsets.UTF_8));
             });
             return logs.stream().map(TopicPartition::topic).distinct().sorted().toList();
@@ -61,6 +61,6 @@ final class TopicSampler {
         consumer.beginningOffsets(partitions)
                 .forEach((partition, first) ->
                         consumer.seek(partition, Math.max(first, requireNonNull(ends.get(partition)) - most)));
-        Records.readTo(consumer, ends, records);
+        RawRecords.readTo(consumer, ends, records);
     }
 }

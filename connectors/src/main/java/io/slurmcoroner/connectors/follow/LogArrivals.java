@@ -3,7 +3,7 @@ package io.slurmcoroner.connectors.follow;
 import static java.util.Objects.requireNonNullElse;
 
 import io.slurmcoroner.connectors.kafka.Kafka;
-import io.slurmcoroner.connectors.kafka.Records;
+import io.slurmcoroner.connectors.kafka.RawRecords;
 import io.slurmcoroner.engine.feed.FeedState;
 import io.slurmcoroner.input.envelope.Decoded;
 import io.slurmcoroner.input.envelope.EnvelopeDecoder;
@@ -59,7 +59,7 @@ public final class LogArrivals implements AutoCloseable {
             consumer = kafka.consumer(Map.of("fetch.max.wait.ms", 50, "default.api.timeout.ms", FeedWatch.PATIENCE_MS));
         }
         List<TopicPartition> partitions =
-                Records.partitions(consumer, kafka.topics().allLogs().asMatchPredicate());
+                RawRecords.partitions(consumer, kafka.topics().allLogs().asMatchPredicate());
         if (partitions.isEmpty()) {
             return null;
         }
@@ -107,7 +107,7 @@ public final class LogArrivals implements AutoCloseable {
             Map<TopicPartition, Long> ends,
             Set<TopicPartition> passedOver,
             Instant now) {
-        boolean whole = Records.readTo(reader, ends, Duration.ofMillis(FeedWatch.PATIENCE_MS), record -> {
+        boolean whole = RawRecords.readTo(reader, ends, Duration.ofMillis(FeedWatch.PATIENCE_MS), record -> {
             TopicPartition partition = new TopicPartition(record.topic(), record.partition());
             // A shipper's clock is needed only for what came before the first look.
             Instant arrived = positions.containsKey(partition)
@@ -134,7 +134,7 @@ public final class LogArrivals implements AutoCloseable {
             } catch (IllegalArgumentException damaged) {
                 // The service reports it, as a dead letter.
             }
-        } else if (decoder.decode(record.value(), Records.carrier(record)) instanceof Decoded.Lines decoded) {
+        } else if (decoder.decode(record.value(), RawRecords.carrier(record)) instanceof Decoded.Lines decoded) {
             decoded.lines().stream()
                     .filter(line -> !line.backfill())
                     .forEach(line -> note(lines, requireNonNullElse(line.cluster(), defaultCluster), arrived));

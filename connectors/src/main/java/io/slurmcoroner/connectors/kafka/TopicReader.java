@@ -63,7 +63,7 @@ public final class TopicReader implements AutoCloseable {
 
     /** Reads up to what was committed when it was called. */
     public void readToEnd(Consumer<ConsumerRecord<byte[], byte[]>> records) {
-        Records.readTo(consumer, consumer.endOffsets(partitions), records);
+        RawRecords.readTo(consumer, consumer.endOffsets(partitions), records);
     }
 
     /** Waits briefly for more records, and returns how many came. */

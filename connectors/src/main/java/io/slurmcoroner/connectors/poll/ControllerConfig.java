@@ -1,8 +1,10 @@
 package io.slurmcoroner.connectors.poll;
 
+import io.slurmcoroner.input.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -16,6 +18,21 @@ import org.jspecify.annotations.Nullable;
  */
 public record ControllerConfig(
         @Nullable String cluster, @Nullable Path log, List<String> hosts) {
+    /** @throws Failure if this machine has no Slurm, or its controller does not answer */
+    public static ControllerConfig ask(PollOptions options) {
+        try {
+            return new SlurmQuestions(options, InstantSource.system(), () -> false).controller();
+        } catch (PollTrouble trouble) {
+            throw trouble.kind() == PollTrouble.Kind.MISSING
+                    ? Failure.usage("this machine has no Slurm: " + trouble.reason()
+                            + ". To try coroner without one, run `coroner demo`")
+                    : Failure.of(
+                            "Slurm's controller cannot be asked: " + trouble.reason()
+                                    + ". To try coroner without Slurm, run `coroner demo`",
+                            trouble);
+        }
+    }
+
     static ControllerConfig read(String output) {
         List<String> logs = values(output, "SlurmctldLogFile");
         if (logs.isEmpty()) {

@@ -19,7 +19,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Each runs its seeds, and with JAZZER_FUZZ=1 fuzzes from them. */
+/**
+ * Each runs its seeds. To fuzz from them, name one: {@code JAZZER_FUZZ=1 ./mvnw -Dquick -pl input -am test
+ * '-Dtest=SlurmOutputFuzzTest#anyPaste*' -Dsurefire.failIfNoSpecifiedTests=false}.
+ */
 class SlurmOutputFuzzTest {
     private static final long NOW = 1_772_702_102_000L;
     private static final String FIRST_LINE = "DIMM B2 failing, do not resume [root@2026-03-05T10:15:02]";

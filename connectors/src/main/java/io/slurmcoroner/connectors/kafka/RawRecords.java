@@ -15,11 +15,11 @@ import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** What every reader of raw records needs. */
-public final class Records {
+public final class RawRecords {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration STALL = Duration.ofSeconds(60);
 
-    private Records() {}
+    private RawRecords() {}
 
     /** The partitions of the topics with such names that this client may see. */
     public static List<TopicPartition> partitions(KafkaConsumer<?, ?> consumer, Predicate<String> topics) {
