@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * conversion of old records draw them alike; readers take them from the record.
  */
 public final class Incidents {
+    /** In {@code truncated}: the current reason is from a table that may have cut it short. */
+    public static final String CUT_REASON = "current.reason";
+
     private Incidents() {}
 
     public static boolean isHang(Incident incident) {

@@ -93,6 +93,6 @@ public abstract class RecordsCommand implements Callable<Integer> {
 
     /** An empty model for these files. */
     protected static ReadModel modelOf(FileAnalysis.Result files, Settings settings) {
-        return new ReadModel(new FileSource(files.input()), ViewSettings.times(settings));
+        return new ReadModel(new FileSource(files.input(), files.errors()), ViewSettings.times(settings));
     }
 }

@@ -173,6 +173,18 @@ class JobEvidenceTest {
     }
 
     @Test
+    void aRebootThatACompletingJobWouldHoldBackComesAfterADown() throws IOException {
+        file("slurmctld.log", """
+                [2026-03-05T08:00:00.000] sched: Allocate JobId=7 NodeList=cn01 #CPUs=4 Partition=batch
+                [2026-03-05T09:01:31.100] update_node: node cn01 reason set to: Kill task failed (JobId=7 StepId=batch)
+                [2026-03-05T09:01:31.100] update_node: node cn01 state set to DRAINING
+                [2026-03-05T09:02:40.000] Resending TERMINATE_JOB request JobId=7 Nodelist=cn01
+                """);
+
+        assertThat(run("analyze")).containsSubsequence("State=DOWN", "scontrol reboot");
+    }
+
+    @Test
     void whyHasTheExplanationsThatDoNotEndAJobToo() throws IOException {
         file("slurmd-cn01.log", "[2026-03-05T10:00:05.000] [7.0] error: Munge decode failed: Invalid credential\n");
 

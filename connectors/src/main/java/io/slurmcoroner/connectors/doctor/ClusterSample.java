@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the sample holds of one cluster. */
 final class ClusterSample {
-    private static final int MAX_JOBS = 100_000;
+    static final int MAX_JOBS = 100_000;
     private static final Set<Kind> ENDS =
             EnumSet.of(Kind.JOB_DONE, Kind.JOB_EXIT, Kind.JOB_EXIT_SIGNAL, Kind.JOB_TIME_LIMIT, Kind.COMPLETING_SLOW);
 
@@ -35,6 +35,7 @@ final class ClusterSample {
     final Set<String> busyNodes = new HashSet<>();
 
     final Set<String> namedNodes = new HashSet<>();
+    final ControllerChecks controller = new ControllerChecks();
     final DrainReasons reasons = new DrainReasons();
     long controllerLines;
     final PollChecks polls = new PollChecks();
@@ -49,6 +50,7 @@ final class ClusterSample {
     }
 
     void add(Fact fact, @Nullable HostSample host, long seenAt) {
+        controller.add(fact);
         JobId job = fact.message().job();
         String nodes = fact.message().nodes();
         if (fact.line().source() == Source.SLURMD && nodes != null && namedNodes.size() < MAX_JOBS) {

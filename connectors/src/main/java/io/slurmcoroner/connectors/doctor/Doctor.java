@@ -61,6 +61,9 @@ public final class Doctor {
                 Stream.concat(CoverageChecks.of(cluster, rules.apply(cluster.name), agree).stream(), clocks.stream())
                         .forEach(result -> results.add(result.inCluster(cluster.name)));
             }
+            cluster.controller
+                    .results(cluster, rules.apply(cluster.name).catalogue())
+                    .forEach(result -> results.add(result.inCluster(cluster.name)));
             cluster.reasons
                     .unclassified(rules.apply(cluster.name))
                     .ifPresent(result -> results.add(result.inCluster(cluster.name)));

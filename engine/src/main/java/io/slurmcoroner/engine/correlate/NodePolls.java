@@ -130,7 +130,8 @@ final class NodePolls {
         // Saved output reaches the stream only as backfill.
         boolean historical = (Line.isOld(said.at(), tables.time()) && said.at() < tables.firstHeard.at())
                 || (said.series() == null && said.watched());
-        boolean changed = rows.put(node, new Said(said.at(), said.series(), snapshot, null, historical), said.series());
+        boolean changed = rows.put(
+                node, new Said(said.at(), said.series(), snapshot, null, historical, !said.watched()), said.series());
         boolean out = changed && snapshot != null && snapshot.isOut();
         if (out || ((changed || betweenPolls) && aggregate.hasHadIncident())) {
             aggregate.snapshotChanged(changed && newGpus ? 0 : bearsOnFrom(node, snapshot), out);

@@ -46,6 +46,7 @@ public final class ErrorDigest {
 
     private final Catalogue catalogue;
     private final Map<String, Alike> byWording = new HashMap<>();
+    private final ControllerLog controller = new ControllerLog();
     private long unfolded;
 
     public ErrorDigest(Catalogue catalogue) {
@@ -54,6 +55,7 @@ public final class ErrorDigest {
 
     /** Takes any line. */
     public void add(Fact fact) {
+        controller.add(fact);
         if (!isError(fact) || catalogue.isRoutine(fact)) {
             return;
         }
@@ -117,5 +119,10 @@ public final class ErrorDigest {
     /** The lines that came after there was no room for more wordings. */
     public long unfolded() {
         return unfolded;
+    }
+
+    /** The controller's starts and errors in a period, either end of which may be open. */
+    public ControllerLog.Summary ofController(@Nullable Instant since, @Nullable Instant until) {
+        return controller.in(since, until, catalogue);
     }
 }

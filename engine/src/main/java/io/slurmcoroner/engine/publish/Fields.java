@@ -105,7 +105,7 @@ final class Fields {
         Fact newest = newest(lines);
         boolean byStart = start != null && newest.timed() && start.at() > newest.at();
         incident.setLastEvidenceAt(
-                byStart ? Instant.ofEpochMilli(requireNonNull(start).at()) : time(newest));
+                byStart ? Instant.ofEpochMilli(requireNonNull(start).at()) : time(Evidence.last(lines, Fact::timed)));
         incident.setHistorical(
                 byStart
                         ? requireNonNull(start).isHistorical(firstHeard)

@@ -16,6 +16,7 @@ import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
+import io.slurmcoroner.schemas.Incidents;
 import io.slurmcoroner.schemas.Outage;
 import io.slurmcoroner.schemas.PlannedTime;
 import io.slurmcoroner.schemas.ReasonClass;
@@ -79,6 +80,9 @@ public final class OutageRecord {
         Latest latest = outage.course().latest();
         incident.setAdminReasonAt(instant(latest.adminAt()));
         if (outage.isOpen()) {
+            if (latest.reason() != null && latest.reason().isCut()) {
+                incident.getTruncated().add(Incidents.CUT_REASON);
+            }
             incident.setCurrent(new Current(
                     latest.state(),
                     text(latest.reason()),

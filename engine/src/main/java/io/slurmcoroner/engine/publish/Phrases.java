@@ -10,6 +10,7 @@ import io.slurmcoroner.engine.rules.outage.Reason;
 import io.slurmcoroner.engine.rules.outage.Starts;
 import io.slurmcoroner.engine.rules.planned.Window;
 import io.slurmcoroner.engine.text.Causes;
+import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.engine.text.Triggers;
 import io.slurmcoroner.engine.text.Users;
 import io.slurmcoroner.input.facts.Fact;
@@ -44,7 +45,7 @@ final class Phrases {
     }
 
     static String quoted(Reason reason) {
-        return "\"" + Text.shorten(reason.text(), 160) + "\"";
+        return "\"" + Text.shorten(reason.text(), 160) + "\"" + (reason.isCut() ? Terms.CUT_REASON : "");
     }
 
     static String planned(@Nullable Window window) {

@@ -10,6 +10,9 @@ import io.slurmcoroner.schemas.StuckProcess;
 
 /** The records' terms in an operator's words, the same in a summary, in the terminal and on the page. */
 public final class Terms {
+    /** Follows a reason of which only the beginning may be known. */
+    public static final String CUT_REASON = " (perhaps cut short)";
+
     private Terms() {}
 
     public static String of(IncidentKind kind) {
@@ -41,7 +44,7 @@ public final class Terms {
             case not_responding -> "not responding";
             case unexpected_reboot -> "unexpected reboot";
             case registration -> "registration";
-            case resume_timeout -> "resume timeout";
+            case resume_timeout -> "failed to start";
             case health_check -> "health check";
             case other -> "other reason";
         };

@@ -56,10 +56,4 @@ public final class Triggers {
     public static String nodeFailed(String node) {
         return "node " + node + " failed";
     }
-
-    /** The node that such a detail names, else null. */
-    public static @Nullable String failedNodeIn(@Nullable String detail) {
-        String[] words = detail == null ? new String[0] : detail.split(" ", -1);
-        return words.length == 3 && nodeFailed(words[1]).equals(detail) ? words[1] : null;
-    }
 }

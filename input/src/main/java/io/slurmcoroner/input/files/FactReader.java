@@ -21,6 +21,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -41,6 +42,7 @@ public final class FactReader implements LineSink {
     private final Consumer<String> warnings;
     private final long[] dropped = new long[DropReason.values().length];
     private final Set<String> clusters = new TreeSet<>();
+    private final Set<String> clustersOfOutput = new HashSet<>();
     private LoggedPeriod controller = LoggedPeriod.NONE;
     private LoggedPeriod nodes = LoggedPeriod.NONE;
     private LoggedPeriod states = LoggedPeriod.NONE;
@@ -60,6 +62,9 @@ public final class FactReader implements LineSink {
                 parsing,
                 snapshot -> {
                     states = snapshot.isAboutNodes() ? states.with(snapshot) : states;
+                    if (clustersOfOutput.size() < 2) {
+                        clustersOfOutput.add(snapshot.cluster());
+                    }
                     snapshots.accept(snapshot);
                 },
                 row -> watcher.row(row),
@@ -111,7 +116,15 @@ public final class FactReader implements LineSink {
             throw Failure.usage("no log files can be read there");
         }
         warnOfGaps();
-        return new InputSummary(files, lines, controller, nodes, states, List.copyOf(unread), LogZone.KNOWN);
+        return new InputSummary(
+                files,
+                lines,
+                controller,
+                nodes,
+                states,
+                List.copyOf(unread),
+                LogZone.KNOWN,
+                clustersOfOutput.size() > 1);
     }
 
     /** The first few clusters that lines named themselves. */

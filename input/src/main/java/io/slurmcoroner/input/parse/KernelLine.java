@@ -79,6 +79,7 @@ final class KernelLine {
             new Trouble("nfs: server ", " is alive again", Kind.KERNEL_FILESYSTEM_BACK, NFS),
             new Trouble("Lustre: ", "Connection restored", Kind.KERNEL_FILESYSTEM_BACK, LUSTRE),
             new Trouble("Linux version ", "", Kind.KERNEL_BOOT, BOOT),
+            error("nvidia-nvswitch", ": SXid ("),
             error("Out of memory: Kill", ""),
             error("Memory cgroup out of memory: Kill", ""),
             error("oom-kill:constraint", ""),
@@ -89,8 +90,8 @@ final class KernelLine {
             error("{", "}[Hardware Error]"),
             error("", "I/O error, dev "));
 
-    /** The clean-up after a kill, and the faults that NVIDIA lays to the program first. */
-    private static final List<String> HARMLESS_XIDS = List.of("): 13,", "): 31,", "): 43,", "): 45,");
+    /** The clean-up after a kill, a contained memory error, and the faults that NVIDIA lays to the program first. */
+    private static final List<String> HARMLESS_XIDS = List.of("): 13,", "): 31,", "): 43,", "): 45,", "): 94,");
 
     /** Refusals, which a server gives at once: not permitted, no such file, denied, exists, full, over quota. */
     private static final List<String> LUSTRE_ANSWERS = List.of("= -1", "= -2", "= -13", "= -17", "= -28", "= -122");

@@ -11,6 +11,7 @@ import java.util.List;
  * @param nodes the other known lines
  * @param states the pieces of Slurm's saved output that show nodes
  * @param unread the files that may hold what the result lacks. There can be thousands
+ * @param severalClusters whether Slurm's saved output is of more than one cluster
  */
 public record InputSummary(
         int files,
@@ -19,14 +20,15 @@ public record InputSummary(
         LoggedPeriod nodes,
         LoggedPeriod states,
         List<UnreadFile> unread,
-        LogZone zone) {
+        LogZone zone,
+        boolean severalClusters) {
 
     /** Of logs alone. */
     public InputSummary(int files, long lines, LoggedPeriod controller, LoggedPeriod nodes, List<UnreadFile> unread) {
-        this(files, lines, controller, nodes, LoggedPeriod.NONE, unread, LogZone.KNOWN);
+        this(files, lines, controller, nodes, LoggedPeriod.NONE, unread, LogZone.KNOWN, false);
     }
 
     public InputSummary readIn(LogZone other) {
-        return new InputSummary(files, lines, controller, nodes, states, unread, other);
+        return new InputSummary(files, lines, controller, nodes, states, unread, other, severalClusters);
     }
 }

@@ -7,6 +7,7 @@ import io.slurmcoroner.schemas.ActionKind;
 import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Hint;
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.Incidents;
 import io.slurmcoroner.schemas.Note;
 import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.Status;
@@ -77,7 +78,10 @@ public record IncidentDetails(
                 steps(incident, stale),
                 LogRow.fold(incident.getNearby(), times),
                 LogRow.fold(incident.getTimeline(), incident.getTruncated(), times),
-                incident.getTruncated());
+                // That a reason is cut stands beside it.
+                incident.getTruncated().stream()
+                        .filter(name -> !name.equals(Incidents.CUT_REASON))
+                        .toList());
     }
 
     private static Stream<Claim> guesses(Incident incident, boolean ofWhatIsStuck) {

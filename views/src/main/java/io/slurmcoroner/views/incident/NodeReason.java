@@ -1,8 +1,10 @@
 package io.slurmcoroner.views.incident;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.Incidents;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.views.text.Times;
 import java.time.Instant;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * The state and reason of a node that is out, as {@code sinfo -R} would show them.
  *
  * @param state DRAIN, DOWN, FAIL or COMPLETING
+ * @param onlySeen whether {@code since} is only when this was first seen
+ * @param cut whether the reason may be only its beginning
  *
  */
 public record NodeReason(
@@ -20,13 +24,15 @@ public record NodeReason(
         @Nullable String reason,
         @Nullable String by,
         @Nullable Instant since,
-        @JsonIgnore ReasonClass reasonClass) {
+        @JsonIgnore ReasonClass reasonClass,
+        @JsonIgnore boolean onlySeen,
+        @JsonIgnore boolean cut) {
 
     private static final String COMPLETING = "COMPLETING";
 
     /** Of a node that is not drained, but that this hang's job holds. */
     public static NodeReason completing(Incident hang) {
-        return new NodeReason(COMPLETING, null, null, hang.getStartedAt(), ReasonClass.other);
+        return new NodeReason(COMPLETING, null, null, hang.getStartedAt(), ReasonClass.other, false, false);
     }
 
     /** Of an incident whose node is out. */
@@ -39,7 +45,9 @@ public record NodeReason(
                 current.getReason(),
                 current.getReasonBy(),
                 current.getSince() != null ? current.getSince() : current.getSeenAt(),
-                current.getReasonClass());
+                current.getReasonClass(),
+                current.getSince() == null,
+                incident.getTruncated().contains(Incidents.CUT_REASON));
     }
 
     static String capitals(String state) {
@@ -54,11 +62,13 @@ public record NodeReason(
     public String describe(Times times) {
         return state
                 + (words().isEmpty() ? "" : ", " + words())
-                + (since == null ? "" : ", since " + times.full(since));
+                + (since == null ? "" : (onlySeen ? ", first seen " : ", since ") + times.full(since));
     }
 
     /** Such as {@code "RMA 1234" set by root}; empty for a node that only a job holds, which has no reason. */
     public String words() {
-        return state.equals(COMPLETING) ? "" : quoted(reason) + (by == null ? "" : " set by " + by);
+        return state.equals(COMPLETING)
+                ? ""
+                : quoted(reason) + (cut ? Terms.CUT_REASON : "") + (by == null ? "" : " set by " + by);
     }
 }

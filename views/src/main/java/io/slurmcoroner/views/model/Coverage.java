@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param ends by cluster, the time up to which whatever is still open is counted
  * @param live the clusters whose end is the present
  * @param states when something was read that tells of drains and returns
+ * @param severalClusters whether a node's name needs its cluster's beside it
  */
 public record Coverage(
         String read,
@@ -33,7 +34,8 @@ public record Coverage(
         @JsonIgnore Map<String, Instant> ends,
         @JsonIgnore Set<String> live,
         @JsonIgnore boolean fromFiles,
-        @JsonIgnore LoggedPeriod states) {
+        @JsonIgnore LoggedPeriod states,
+        @JsonIgnore boolean severalClusters) {
     private static final int SILENCES_NAMED = 3;
 
     /** How much of a period the evidence reaches. Where it reaches none, a figure of 0 means nothing. */
@@ -56,13 +58,13 @@ public record Coverage(
 
     public Coverage and(Gap gap) {
         List<Gap> all = Stream.concat(gaps.stream(), Stream.of(gap)).toList();
-        return new Coverage(read, first, last, all, ends, live, fromFiles, states);
+        return new Coverage(read, first, last, all, ends, live, fromFiles, states, severalClusters);
     }
 
     /** Where a view has room for only a few, this one is among them. */
     private Coverage andFirst(Gap gap) {
         List<Gap> all = Stream.concat(Stream.of(gap), gaps.stream()).toList();
-        return new Coverage(read, first, last, all, ends, live, fromFiles, states);
+        return new Coverage(read, first, last, all, ends, live, fromFiles, states, severalClusters);
     }
 
     public boolean hasSeriousGap() {

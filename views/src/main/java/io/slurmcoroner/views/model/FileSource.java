@@ -1,5 +1,7 @@
 package io.slurmcoroner.views.model;
 
+import io.slurmcoroner.engine.explain.ControllerLog;
+import io.slurmcoroner.engine.explain.ErrorDigest;
 import io.slurmcoroner.input.summary.InputSummary;
 import io.slurmcoroner.input.summary.LoggedPeriod;
 import io.slurmcoroner.input.summary.UnreadFile;
@@ -13,10 +15,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Records from files. Those say nothing about today, so time stops where they end. */
-public record FileSource(InputSummary input) implements RecordSource {
+public record FileSource(InputSummary input, @Nullable ErrorDigest errors) implements RecordSource {
     private static final int FILES_NAMED = 20;
+
+    /** For a view that shows no review. */
+    public FileSource(InputSummary input) {
+        this(input, null);
+    }
+
+    @Override
+    public ControllerLog.@Nullable Summary controller(TimeRange period) {
+        return errors == null || input.controller().lines() == 0
+                ? null
+                : errors.ofController(period.since(), period.until());
+    }
 
     @Override
     public Coverage coverage(Map<String, ClusterSpan> spans, Times times) {
@@ -45,7 +60,8 @@ public record FileSource(InputSummary input) implements RecordSource {
                 ends,
                 Set.of(),
                 true,
-                input.controller().with(input.states()));
+                input.controller().with(input.states()),
+                ends.size() > 1 || input.severalClusters());
     }
 
     private List<Coverage.Gap> gaps() {

@@ -84,7 +84,15 @@ public record TopicSource(
         Instant last = ends.values().stream().reduce(Times::later).orElse(now);
         String period = first == null ? "up to " + times.minuteWithZone(now) : times.range(first, last);
         return new Coverage(
-                "Read the topics " + prefix + ".*, " + period + ".", first, last, gaps, ends, live, false, states);
+                "Read the topics " + prefix + ".*, " + period + ".",
+                first,
+                last,
+                gaps,
+                ends,
+                live,
+                false,
+                states,
+                ends.size() > 1);
     }
 
     private static LoggedPeriod upTo(Instant now, Instant from) {

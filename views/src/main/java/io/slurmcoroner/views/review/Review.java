@@ -1,5 +1,6 @@
 package io.slurmcoroner.views.review;
 
+import io.slurmcoroner.engine.explain.ControllerLog;
 import io.slurmcoroner.engine.explain.SlowCleanUps;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Incident;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param before the period before, if this one was given a start
  * @param repeatOffenders the worst of {@code repeatOffenderCount}
+ * @param controller its starts and errors, if its log was read from files
  * @param counting how the outages with no logged end were counted
  */
 public record Review(
@@ -38,6 +40,7 @@ public record Review(
         List<KillCount> killsByTrigger,
         @Nullable SlowCleanUps slowCleanUps,
         List<SlowCleanUps> slowCleanUpsByNode,
+        ControllerLog.@Nullable Summary controller,
         List<String> counting,
         Coverage coverage) {
 
@@ -71,6 +74,7 @@ public record Review(
                 byTrigger(kills),
                 SlowCleanUps.together(slow),
                 SlowCleanUps.of(slow).stream().limit(OFFENDERS_LISTED).toList(),
+                model.source().controller(period),
                 counting(input, period),
                 withGaps(input.coverage(), model));
     }

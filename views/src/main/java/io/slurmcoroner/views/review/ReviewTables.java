@@ -93,6 +93,9 @@ public record ReviewTables(
             tables.add(slowCleanUps(review.slowCleanUps(), review));
         }
         tables.add(kills(review));
+        if (review.controller() != null) {
+            tables.add(ControllerTable.of(review.controller(), times));
+        }
         return new ReviewTables(
                 lost == null ? NOT_COVERED : headline(lost.faults().nodeHours(), now.covered()),
                 period(now, times),

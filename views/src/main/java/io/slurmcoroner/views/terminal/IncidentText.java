@@ -1,6 +1,9 @@
 package io.slurmcoroner.views.terminal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.slurmcoroner.engine.text.Terms;
+import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
@@ -22,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Incidents and kill records for someone who was just woken: the sentence, the facts, what to do, the evidence. */
@@ -51,8 +55,15 @@ public final class IncidentText {
                         .add(incident);
             }
         }
+        Map<List<Object>, List<Incident>> timeless = incidents.stream()
+                .filter(IncidentText::isTimeless)
+                .collect(Collectors.groupingBy(IncidentText::likeness));
         Set<String> printed = new HashSet<>();
         for (Incident incident : incidents) {
+            if (isTimeless(incident)) {
+                printAlike(requireNonNullElse(timeless.remove(likeness(incident)), List.of()));
+                continue;
+            }
             Incident storm =
                     storms.get(incident.getKind() == IncidentKind.storm ? incident.getId() : incident.getStormId());
             if (storm == null) {
@@ -61,6 +72,34 @@ public final class IncidentText {
                 printStorm(storm, members.getOrDefault(storm.getId(), List.of()));
             }
         }
+    }
+
+    /** Outages with no time form no storm, and one row of sinfo can give hundreds. */
+    private static boolean isTimeless(Incident incident) {
+        return incident.getKind() == IncidentKind.node_outage
+                && incident.getStartedAt() == null
+                && incident.getCurrent() != null;
+    }
+
+    private static List<Object> likeness(Incident outage) {
+        return List.of(
+                outage.getCluster(),
+                outage.getCurrent().getState(),
+                String.valueOf(outage.getCurrent().getReason()));
+    }
+
+    private void printAlike(List<Incident> outages) {
+        if (outages.size() <= MEMBERS_SHOWN) {
+            outages.forEach(this::print);
+            return;
+        }
+        print(outages.get(0));
+        List<String> others = outages.stream()
+                .skip(1)
+                .flatMap(each -> each.getNodes().stream())
+                .toList();
+        layout.line("In the same state, with the same reason and no time: " + HostList.fold(others) + ".");
+        layout.blank();
     }
 
     private void printStorm(Incident storm, List<Incident> members) {

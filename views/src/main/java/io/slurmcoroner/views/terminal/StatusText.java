@@ -36,7 +36,7 @@ public final class StatusText {
 
     /** The nodes and the other open incidents, with no headline. */
     void printOut(ClusterStatus status) {
-        boolean manyClusters = status.coverage().ends().size() > 1;
+        boolean manyClusters = status.coverage().severalClusters();
         OutGroup.Section section = null;
         for (OutGroup group : status.groups()) {
             if (group.section() != section) {

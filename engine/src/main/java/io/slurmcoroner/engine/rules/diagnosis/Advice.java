@@ -129,12 +129,22 @@ public final class Advice {
         // A boot ends a COMPLETING, so that alone does not keep the node out afterwards.
         boolean mayReturn = incident.getResume() != null
                 && incident.getResume().getAgainst().stream().allMatch(each -> each.getCode() == ResumeCode.completing);
+        if (completing) {
+            add(
+                    ActionKind.set_down,
+                    "If the process stays, set the node DOWN before you reboot it: Slurm holds a reboot back while a job is COMPLETING. That also kills the node's other jobs.",
+                    "scontrol",
+                    "update",
+                    "NodeName=" + node,
+                    "State=DOWN",
+                    "Reason=to be rebooted for a job that will not end");
+        }
         // Without nextstate a drain stays through the reboot, also one that this record knows nothing of.
         add(
                 ActionKind.reboot,
                 "If the process stays, only a reboot removes it. scontrol refuses one unless RebootProgram is set, and the node stays DOWN unless it boots within ResumeTimeout (60 s by default)."
                         + (completing
-                                ? " Slurm holds a reboot back while a job is COMPLETING: set the node DOWN first."
+                                ? ""
                                 : " From Slurm 25.11.6 the job can stay COMPLETING, which holds a reboot back: then set the node DOWN first."),
                 mayReturn
                         ? List.of("scontrol", "reboot", "ASAP", "nextstate=RESUME", node)

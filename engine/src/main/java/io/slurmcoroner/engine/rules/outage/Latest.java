@@ -109,7 +109,7 @@ public record Latest(
                 || ((isCut(reason.line()) || own.length() > Line.MAX_TEXT / 2) && text.startsWith(own));
     }
 
-    private static boolean isCut(Fact fact) {
+    static boolean isCut(Fact fact) {
         Details.NodeState snapshot = SnapshotFacts.stateOf(fact);
         return snapshot != null && snapshot.reasonCut();
     }
@@ -148,8 +148,8 @@ public record Latest(
                 next,
                 snapshot.reasonBy() != null || news ? snapshot.reasonBy() : by,
                 sameTime ? since : reasonAt,
-                same ? seenAt : Long.valueOf(snapshot.seenAt()),
-                own ? Long.valueOf(fact.at()) : adminAt);
+                same ? seenAt : fact.timed() ? Long.valueOf(snapshot.seenAt()) : null,
+                own ? timeOf(fact) : adminAt);
     }
 
     private static @Nullable Long timeOf(Fact line) {

@@ -250,7 +250,9 @@ final class OutageReader {
             if (returnLine != null) {
                 open.add(returnLine);
             }
-            outages.add(open.toOutage(ids.outage(node, open.opener.at()), returnLine, start, rebootRequest));
+            // The place of an undated snapshot may be the time of this run, and an id must not change with that.
+            long at = open.opener.is(Kind.NODE_SNAPSHOT) && !open.opener.timed() ? 0 : open.opener.at();
+            outages.add(open.toOutage(ids.outage(node, at), returnLine, start, rebootRequest));
             open = null;
         }
     }

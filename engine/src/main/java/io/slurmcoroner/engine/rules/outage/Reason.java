@@ -6,10 +6,12 @@ import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.input.facts.ReasonText;
 import io.slurmcoroner.schemas.ReasonClass;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Why a node was taken out, and the line that says so. */
 public record Reason(String text, ReasonClass reasonClass, Fact line) {
+    private static final Set<String> WHOLE = Set.of("Job step not running", "Job env setup error");
 
     /** The reason that a line gives, in the words that sinfo shows where the line has none of its own. */
     static @Nullable Reason of(Fact fact, Rules rules) {
@@ -33,6 +35,12 @@ public record Reason(String text, ReasonClass reasonClass, Fact line) {
             case NODE_RESUME_TIMEOUT -> new Reason("ResumeTimeout reached", ReasonClass.resume_timeout, fact);
             default -> null;
         };
+    }
+
+    /** Whether the text may be only the beginning of the reason, as sinfo prints it. */
+    public boolean isCut() {
+        // A reason of Slurm's own can just fill the column.
+        return Latest.isCut(line) && text.equals(line.message().text()) && !WHOLE.contains(text);
     }
 
     /** Whether its time is that of the event: a snapshot may lack one, or have that of a later addition. */

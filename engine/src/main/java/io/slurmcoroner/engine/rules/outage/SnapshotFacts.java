@@ -29,8 +29,19 @@ public final class SnapshotFacts {
         NodeSnapshot snapshot = requireNonNull(said.node());
         String reason = snapshot.isOut() ? snapshot.reason() : null;
         KillSuffix suffix = KillSuffix.in(reason);
+        // With no date on the output and none on the reason, nothing says when the node went out.
+        boolean timeless = said.undated() && snapshot.isOut() && snapshot.reasonAt() == null;
         return new Fact(
-                new Line(at, Timing.EXACT, Source.SCONTROL, "", 0, 0, text(snapshot), said.historical(), 0),
+                new Line(
+                        at,
+                        timeless ? Timing.ORDER_ONLY : Timing.EXACT,
+                        Source.SCONTROL,
+                        "",
+                        0,
+                        0,
+                        text(snapshot),
+                        said.historical(),
+                        0),
                 new Message(
                         Kind.NODE_SNAPSHOT,
                         suffix.job(),

@@ -9,13 +9,25 @@ import org.jspecify.annotations.Nullable;
  * What Slurm said of one node or one reservation. With neither, the poll no longer listed it.
  *
  * @param series the polls that repeat it until the next change; null for saved output
+ * @param undated whether the output had no date, so that {@code at} only places it after all else
  */
 public record Said(
         long at,
         @Nullable String series,
         @Nullable NodeSnapshot node,
         @Nullable Reservation reservation,
-        boolean historical) {
+        boolean historical,
+        boolean undated) {
+
+    public Said(
+            long at,
+            @Nullable String series,
+            @Nullable NodeSnapshot node,
+            @Nullable Reservation reservation,
+            boolean historical) {
+        this(at, series, node, reservation, historical, false);
+    }
+
     public boolean isAbsent() {
         return node == null && reservation == null;
     }
@@ -29,6 +41,6 @@ public record Said(
     }
 
     public Said againAt(long time) {
-        return new Said(time, series, node, reservation, historical);
+        return new Said(time, series, node, reservation, historical, undated);
     }
 }
