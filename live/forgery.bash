@@ -24,7 +24,7 @@ nothing_was_done() {
 seconds_from_drain_to_page() {
     local drained
     drained=$(grep 'node cn01 state set to DRAIN' "$logs/slurmctld.log" | tail -n 1 | cut -c2-24)
-    echo $(($(date -r "$logs/pager.out" +%s) - $(date -d "$drained" +%s)))
+    echo $((($(date -r "$logs/pager.out" +%s%3N) - $(date -d "$drained" +%s%3N) + 999) / 1000))
 }
 
 cover_host

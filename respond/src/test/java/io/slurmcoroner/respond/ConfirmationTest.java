@@ -80,7 +80,7 @@ class ConfirmationTest {
     @Test
     void aForgedStormDoesNotSilenceARealHangInIt() {
         responder.publish(unconfirmed(storm), member(1), unconfirmed(member(2)), unconfirmed(member(3)));
-        assertThat(responder.after(31).all("paged")).containsExactly("cn01");
+        assertThat(responder.after(21).all("paged")).containsExactly("cn01");
         assertThat(responder.until(60).events()).containsExactly("0 paged");
     }
 

@@ -170,7 +170,11 @@ final class Pages {
                 || witnessHasPaged(incident, page)) {
             return false;
         }
-        Instant due = calling.since(incident.getId(), tick.now()).plus(policy.hold());
+        // The service has already kept a storm's member back for storm.interval, a third of the default hold.
+        Duration hold = table.stormOf(incident) == null
+                ? policy.hold()
+                : policy.hold().multipliedBy(2).dividedBy(3);
+        Instant due = calling.since(incident.getId(), tick.now()).plus(hold);
         boolean urgent =
                 incident.getKind() == IncidentKind.storm || (isKillFailure(incident) && !resuming.test(incident));
         if (!urgent) {
