@@ -21,6 +21,7 @@ import io.slurmcoroner.respond.output.PageText;
 import io.slurmcoroner.respond.output.SiteCommand;
 import io.slurmcoroner.respond.output.Webhook;
 import io.slurmcoroner.respond.state.Attempt.Outcome;
+import io.slurmcoroner.respond.state.PageState;
 import io.slurmcoroner.respond.store.ResponderNotices;
 import io.slurmcoroner.schemas.Action;
 import io.slurmcoroner.schemas.ActionKind;
@@ -34,6 +35,7 @@ import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.OutageState;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.ResumeCode;
+import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.TimelineEntry;
 import java.io.IOException;
 import java.net.URI;
@@ -310,6 +312,25 @@ class OutputsTest {
                     .doesNotContain("<", ">", "&lt;", "\u202e", "\n")
                     .hasSizeLessThan(3000);
         });
+    }
+
+    @Test
+    void aPageOfAnEarlierReleaseKeepsItsLabelsSinceOthersWouldPageAgain() {
+        SimulatedResponder responder = new SimulatedResponder();
+        PageState.Subject node = new PageState.Subject("lab", PageState.SubjectKind.NODE, "cn01");
+        responder.having(PageState.quiet(node, Severity.warning, START)
+                .with(List.of("a"))
+                .fired(Severity.warning, null, START));
+        alertmanager(PATIENT)
+                .deliver(responder
+                        .publish(hang, hang("b", "cn02", START))
+                        .after(60)
+                        .firing());
+
+        assertThat(receiver.posts.get(0))
+                .extracting(alert -> alert.at("/labels/node").asText() + " "
+                        + alert.at("/labels/urgency").asText())
+                .containsExactly("cn01 ", "cn02 page");
     }
 
     @Test
