@@ -63,7 +63,8 @@ public final class InputSettings {
         });
         return new ParseOptions(
                 settings.get(RuleSettings.CLUSTER),
-                (cluster, host) -> zones.apply(cluster).apply(host));
+                (cluster, host) -> zones.apply(cluster).apply(host),
+                RuleSettings.kernelWordings(settings));
     }
 
     /** The node is that of {@code --node}. */

@@ -2,11 +2,14 @@ package io.slurmcoroner.cli.settings;
 
 import io.slurmcoroner.engine.explain.Catalogue;
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.input.parse.KernelWordings;
 import io.slurmcoroner.schemas.ReasonClass;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
@@ -167,5 +170,15 @@ public final class RuleSettings {
         } catch (IllegalArgumentException e) {
             throw settings.refusal(REASON_CLASS.key() + name, cluster, name + " is no class; " + e.getMessage());
         }
+    }
+
+    /** One parser reads the lines of all clusters, so it knows the wordings of all their catalogues. */
+    static KernelWordings kernelWordings(Settings settings) {
+        Set<String> clusters = new TreeSet<>(settings.clusters());
+        clusters.addAll(List.of("", settings.get(CLUSTER)));
+        return Catalogue.kernelWordings(clusters.stream()
+                .map(cluster -> settings.find(CATALOGUE, cluster).orElse(Catalogue.BUILT_IN))
+                .distinct()
+                .toList());
     }
 }

@@ -34,7 +34,7 @@ final class NodeHosts {
                 .and(HostLines.minuteOf(minute.lines().get(0).at()));
         PackedFacts.Facts row = tables.hostMinutes.get(key);
         List<Fact> before = row == null ? List.of() : row.all();
-        List<Fact> after = HostLines.bounded(Evidence.sorted(before, minute.lines()));
+        List<Fact> after = HostLines.bounded(Evidence.sorted(before, minute.lines()), tables.rules.catalogue());
         if (after.equals(before)) {
             return List.of();
         }

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Source;
+import io.slurmcoroner.input.parse.KernelWordings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -12,23 +15,30 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Known wordings with what they mean and what to do. The first entry that fits a line counts. */
 public final class Catalogue {
-    public static final Catalogue BUILT_IN = new Catalogue(builtIn());
+    public static final Catalogue BUILT_IN = builtIn();
 
     private final List<CatalogueEntry> entries;
     /** Every error is tried against these, so they stand apart. */
     private final List<CatalogueEntry> routine;
+    /** Those with a weight, behind a site's routine ones. */
+    private final List<CatalogueEntry> ofDevices;
 
+    private final List<ReasonWords> ofReasons;
     private final List<CatalogueEntry> ofLogs;
     private final List<CatalogueEntry> ofOutput;
     private final List<CatalogueEntry> ofPending;
 
-    private Catalogue(List<CatalogueEntry> entries) {
+    private Catalogue(List<CatalogueEntry> entries, List<CatalogueEntry> ofDevices, List<ReasonWords> ofReasons) {
         this.entries = entries;
+        this.ofDevices = ofDevices;
+        this.ofReasons = ofReasons;
         ofOutput = entries.stream()
                 .filter(entry -> entry.explains().contains(LineMeaning.OUTPUT))
                 .toList();
@@ -41,28 +51,89 @@ public final class Catalogue {
         routine = ofLogs.stream().filter(entry -> entry.text() == null).toList();
     }
 
-    private static List<CatalogueEntry> builtIn() {
+    private static Catalogue builtIn() {
         List<CatalogueEntry> entries = new ArrayList<>();
-        for (String name : List.of("routine", "jobs", "nodes", "kernel", "daemons", "output", "pending")) {
+        List<ReasonWords> ofReasons = new ArrayList<>();
+        for (String name : List.of("routine", "jobs", "nodes", "gpus", "hardware", "kernel", "daemons", "output", "pending", "reasons")) {
             try (InputStream in = requireNonNull(Catalogue.class.getResourceAsStream(name + ".catalogue"))) {
-                entries.addAll(CatalogueFile.read(name, new String(in.readAllBytes(), StandardCharsets.UTF_8)));
+                CatalogueFile.Entries read =
+                        CatalogueFile.read(name, new String(in.readAllBytes(), StandardCharsets.UTF_8));
+                entries.addAll(read.ofLines());
+                ofReasons.addAll(read.ofReasons());
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         }
-        return entries;
+        return new Catalogue(
+                entries,
+                entries.stream().filter(entry -> entry.device() != null).toList(),
+                ofReasons);
     }
 
     /**
-     * With a site's entries in front. One with the name of a built-in entry replaces it.
+     * With a site's entries in front. One with the name of a built-in entry replaces it. One that only has another text for a
+     * fault does not make it any less of a fault.
      *
      * @throws Failure that names the file and its broken entry
      */
     public Catalogue with(String fileName, String text) {
-        List<CatalogueEntry> all = new ArrayList<>(CatalogueFile.read(fileName, text));
-        Set<String> own = all.stream().map(CatalogueEntry::code).collect(Collectors.toSet());
-        entries.stream().filter(entry -> !own.contains(entry.code())).forEach(all::add);
-        return new Catalogue(all);
+        CatalogueFile.Entries own = CatalogueFile.read(fileName, text);
+        List<CatalogueEntry> weighing = own.ofLines().stream()
+                .filter(entry -> entry.device() != null || entry.text() == null)
+                .toList();
+        return new Catalogue(
+                inFront(own.ofLines(), entries, CatalogueEntry::code),
+                inFront(weighing, ofDevices, CatalogueEntry::code),
+                inFront(own.ofReasons(), ofReasons, ReasonWords::code));
+    }
+
+    private static <T> List<T> inFront(List<T> own, List<T> others, Function<T, String> code) {
+        Set<String> replaced = own.stream().map(code).collect(Collectors.toSet());
+        return Stream.concat(own.stream(), others.stream().filter(each -> !replaced.contains(code.apply(each))))
+                .toList();
+    }
+
+    /** What a parser must let through for these catalogues. */
+    public static KernelWordings kernelWordings(List<Catalogue> all) {
+        List<String> keywords = all.stream()
+                .flatMap(catalogue -> catalogue.ofDevices.stream())
+                .filter(entry -> entry.device() != null)
+                .flatMap(entry -> entry.wordings().stream())
+                .map(wording -> requireNonNull(wording.keyword()))
+                .toList();
+        return KernelWordings.of(keywords, line -> {
+            Kind kind = null;
+            for (Catalogue catalogue : all) {
+                DeviceLine found = catalogue.deviceIn(line);
+                if (found != null && kind != Kind.KERNEL_DEVICE) {
+                    kind = found.weight().bearsOnFaults() ? Kind.KERNEL_DEVICE : Kind.ERROR;
+                }
+            }
+            return kind;
+        });
+    }
+
+    /** Null unless the kernel logged it, and an entry gives it a weight. */
+    public @Nullable DeviceLine deviceIn(Fact fact) {
+        return fact.line().source() == Source.KERNEL ? deviceIn(fact.line().text()) : null;
+    }
+
+    private @Nullable DeviceLine deviceIn(String line) {
+        // That line begins with a program's name and ends with a file's, and a user chooses both.
+        if (line.contains("]: segfault at ")) {
+            return null;
+        }
+        for (CatalogueEntry entry : ofDevices) {
+            Map<String, String> values = entry.findIn(line);
+            if (values != null) {
+                return entry.device() == null ? null : entry.device().of(values);
+            }
+        }
+        return null;
+    }
+
+    public List<ReasonWords> reasonWords() {
+        return ofReasons;
     }
 
     List<CatalogueEntry> entries() {

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * One known message.
  *
  * @param explains the failures that it can be the cause of: {@code job}, {@code hang} or the class of an outage
- * @param text null for routine chatter
+ * @param text null for routine chatter, and for a kernel line that tells of no error
+ * @param device what its lines say of a device, if they are the kernel's
  */
 record CatalogueEntry(
         String code,
@@ -19,7 +20,9 @@ record CatalogueEntry(
         Set<String> explains,
         @Nullable String text,
         @Nullable String advice,
-        List<String> examples) {
+        List<String> examples,
+        List<Choice> choices,
+        DeviceLine.@Nullable Rule device) {
 
     /** Names that every text may use: who logged the line, and what the parser worked out from it. */
     static final String DAEMON = "daemon";
@@ -32,7 +35,7 @@ record CatalogueEntry(
     Map<String, String> findIn(String line) {
         for (Wording wording : wordings) {
             Map<String, String> values = wording.findIn(line);
-            if (values != null) {
+            if (values != null && choices.stream().allMatch(choice -> choice.allows(values))) {
                 return values;
             }
         }

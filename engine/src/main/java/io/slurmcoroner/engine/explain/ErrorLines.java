@@ -30,7 +30,7 @@ public final class ErrorLines {
             Kind.STEP_NEVER_STARTED);
 
     private static final Set<Kind> OF_KERNEL =
-            EnumSet.of(Kind.KERNEL_FILESYSTEM, Kind.KERNEL_GPU, Kind.KERNEL_HUNG_TASK);
+            EnumSet.of(Kind.KERNEL_FILESYSTEM, Kind.KERNEL_GPU, Kind.KERNEL_DEVICE, Kind.KERNEL_HUNG_TASK);
 
     private static final Comparator<Fact> FATAL_FIRST =
             Comparator.comparing((Fact fact) -> !isFatal(fact)).thenComparing(Comparator.naturalOrder());

@@ -1,5 +1,6 @@
 package io.slurmcoroner.engine.explain;
 
+import io.slurmcoroner.input.parse.KernelWordings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -12,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A catalogue entry's {@code match}: fixed text, {@code {name}} for one word, {@code {name...}} for any text, and
- * {@code ...} for text that is not kept. It is no regular expression, so no line can make it run away.
+ * {@code ...} for text that is not kept. After a {@code ^} it must begin the line.
+ * It is no regular expression, so no line can make it run away.
  */
 final class Wording {
     static final Pattern NAME = Pattern.compile("\\{(\\w+)}");
@@ -27,9 +29,12 @@ final class Wording {
 
     private final List<Gap> gaps = new ArrayList<>();
     private final String longest;
+    private final boolean anchored;
 
     /** @throws IllegalArgumentException with what is wrong */
-    Wording(String template) {
+    Wording(String match) {
+        anchored = match.startsWith("^");
+        String template = anchored ? match.substring(1) : match;
         Matcher gap = GAP.matcher(template);
         int at = 0;
         while (gap.find()) {
@@ -51,6 +56,12 @@ final class Wording {
         }
     }
 
+    /** What the sieve can look for; null if there is nothing. */
+    @Nullable
+    String keyword() {
+        return KernelWordings.keywordIn(fixed);
+    }
+
     boolean gives(String name) {
         return gaps.stream().anyMatch(gap -> name.equals(gap.name()));
     }
@@ -58,12 +69,12 @@ final class Wording {
     /** The values of its named gaps, or null if it is nowhere in the line. */
     @Nullable
     Map<String, String> findIn(String line) {
-        if (!line.contains(longest)) {
+        String lead = fixed.get(0);
+        if ((anchored && !line.startsWith(lead)) || !line.contains(longest)) {
             return null;
         }
-        String lead = fixed.get(0);
-        if (lead.isEmpty()) {
-            return valuesFrom(line, 0);
+        if (anchored || lead.isEmpty()) {
+            return valuesFrom(line, lead.length());
         }
         for (int at = line.indexOf(lead); at >= 0; at = line.indexOf(lead, at + 1)) {
             Map<String, String> values = valuesFrom(line, at + lead.length());
@@ -85,7 +96,7 @@ final class Wording {
                 return null;
             }
             String value = line.substring(at, end);
-            if (gap.oneWord() && at == 0) {
+            if (gap.oneWord() && at == 0 && !anchored) {
                 value = value.substring(value.lastIndexOf(' ') + 1);
             } else if (gap.oneWord() && value.contains(" ")) {
                 if (!next.isEmpty()) {

@@ -78,8 +78,11 @@ final class HostAggregate {
             return;
         }
         // A sick file system makes every kernel chatter, and all of that would reach one Correlate task.
-        List<Fact> minute =
-                grown(tables.hostMinutes, Key.of(origin).and(HostLines.minuteOf(line.at())), line, HostLines::bounded);
+        List<Fact> minute = grown(
+                tables.hostMinutes,
+                Key.of(origin).and(HostLines.minuteOf(line.at())),
+                line,
+                lines -> HostLines.bounded(lines, tables.rules.catalogue()));
         if (!minute.isEmpty()) {
             tables.send(new ToCorrelate.HostMinute(origin, minute));
         }

@@ -10,7 +10,6 @@ import io.slurmcoroner.input.facts.ClusterFact;
 import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.input.parse.LineParser;
 import io.slurmcoroner.input.parse.Parsed;
-import io.slurmcoroner.input.parse.Sieve;
 import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Incident;
 import java.util.stream.Stream;
@@ -67,7 +66,9 @@ class CatalogueTest {
     /** The line as the parser gives it to a reader of files, past the sieve. */
     private static Fact read(String line) {
         String logged = line.startsWith("s") ? line : "[2026-03-05T10:00:00.000] " + line;
-        assertThat(Sieve.mayMatter(logged)).as("the sieve lets it through").isTrue();
+        assertThat(Story.PARSING.kernel().sieve().mayMatter(logged))
+                .as("the sieve lets it through")
+                .isTrue();
         Parsed parsed =
                 new LineParser(Story.PARSING).parse(new Story.Logged("paste.txt", "cn01", logged).raw(), Story.NOW);
         ClusterFact fact =

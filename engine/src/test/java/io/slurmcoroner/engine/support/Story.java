@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.slurmcoroner.engine.analysis.Analysis;
 import io.slurmcoroner.engine.analysis.Findings;
+import io.slurmcoroner.engine.explain.Catalogue;
 import io.slurmcoroner.engine.hop.Router;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.input.envelope.RawLine;
@@ -33,7 +34,7 @@ import java.util.stream.Stream;
 /** Log lines of one cluster, written the short way: a file, a time and the text. */
 public final class Story {
     public static final Instant NOW = Instant.parse("2026-12-26T00:00:00Z");
-    public static final ParseOptions PARSING = new ParseOptions("lab", (cluster, host) -> ZoneOffset.UTC);
+    public static final ParseOptions PARSING = parsing(Catalogue.BUILT_IN);
 
     private static final Path SAMPLES = Path.of(System.getProperty("coroner.root"), "samples");
     private static final Instant START = Instant.parse("2026-03-05T10:00:00Z");
@@ -57,6 +58,11 @@ public final class Story {
     private final List<Snapshot> snapshots = new ArrayList<>();
     private final List<OperatorNote> notes = new ArrayList<>();
     private Rules rules = Rules.DEFAULTS;
+    private ParseOptions parsing = PARSING;
+
+    private static ParseOptions parsing(Catalogue catalogue) {
+        return new ParseOptions("lab", (cluster, host) -> ZoneOffset.UTC, Catalogue.kernelWordings(List.of(catalogue)));
+    }
 
     public static List<String> sampleNames() {
         return list(SAMPLES).stream()
@@ -174,6 +180,16 @@ public final class Story {
         return this;
     }
 
+    public Story withCatalogue(String site) {
+        rules = rules.with(Catalogue.BUILT_IN.with("site", site));
+        parsing = parsing(rules.catalogue());
+        return this;
+    }
+
+    public Story kernel(String host, double seconds, String text) {
+        return syslog(host, seconds, "kernel: " + text);
+    }
+
     public Story says(Snapshot snapshot) {
         snapshots.add(snapshot);
         return this;
@@ -198,7 +214,7 @@ public final class Story {
     }
 
     public List<ClusterFact> facts() {
-        LineParser parser = new LineParser(PARSING);
+        LineParser parser = new LineParser(parsing);
         return lines.stream()
                 .map(line -> parser.parse(line.raw(), NOW))
                 .filter(Parsed.Recognised.class::isInstance)

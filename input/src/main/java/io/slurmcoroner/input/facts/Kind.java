@@ -74,6 +74,8 @@ public enum Kind {
     KERNEL_FILESYSTEM_BACK(Subject.HOST),
     /** The first line of a boot. */
     KERNEL_BOOT(Subject.HOST),
+    /** Any other line that a catalogue takes for a device's fault, its recovery or its serial number. */
+    KERNEL_DEVICE(Subject.HOST),
 
     // On the controller, about a cancel: target is the job as the client wrote it.
 

@@ -69,7 +69,7 @@ public final class FactReader implements LineSink {
                 },
                 row -> watcher.row(row),
                 warnings);
-        this.reader = new LogReader(reading.sieved());
+        this.reader = new LogReader(reading.sieved(parsing.kernel().sieve()));
         this.parser = new LineParser(parsing);
         this.now = reading.now();
         this.facts = facts;

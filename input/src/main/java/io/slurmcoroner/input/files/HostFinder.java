@@ -7,6 +7,7 @@ import io.slurmcoroner.input.parse.Daemon;
 import io.slurmcoroner.input.parse.Level;
 import io.slurmcoroner.input.parse.LineHead;
 import io.slurmcoroner.input.parse.ShapeMatch;
+import io.slurmcoroner.input.parse.Sieve;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -110,14 +111,15 @@ final class HostFinder implements LineStage {
             return Optional.empty();
         }
         List<String> found = new ArrayList<>();
-        LineSplitter splitter = new LineSplitter(true, new ReadCounter(), (line, offset, number, sifted) -> {
-            ShapeMatch shape = found.isEmpty() && line.contains("*** ")
-                    ? ShapeMatch.of(LineCleaner.clean(line).head())
-                    : null;
-            if (shape != null && shape.loggedOn() != null) {
-                found.add(shape.loggedOn());
-            }
-        });
+        LineSplitter splitter =
+                new LineSplitter(Sieve::mayMatter, new ReadCounter(), (line, offset, number, sifted) -> {
+                    ShapeMatch shape = found.isEmpty() && line.contains("*** ")
+                            ? ShapeMatch.of(LineCleaner.clean(line).head())
+                            : null;
+                    if (shape != null && shape.loggedOn() != null) {
+                        found.add(shape.loggedOn());
+                    }
+                });
         try (InputStream stored = Files.newInputStream(path)) {
             new Unpacker((name, in) -> splitter.split(TextFiles.asUtf8(in), found::isEmpty))
                     .unpack(path.toString(), stored, bytes -> {});

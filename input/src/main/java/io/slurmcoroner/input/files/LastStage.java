@@ -1,21 +1,22 @@
 package io.slurmcoroner.input.files;
 
+import io.slurmcoroner.input.envelope.LineSieve;
 import io.slurmcoroner.input.envelope.RawLine;
 import io.slurmcoroner.input.files.ReadCounter.Warning;
 import io.slurmcoroner.input.files.ReadCounts.Skip;
 import io.slurmcoroner.input.parse.Daemon;
 import io.slurmcoroner.input.parse.Level;
 import io.slurmcoroner.input.parse.LineHead;
-import io.slurmcoroner.input.parse.Sieve;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Hands on each line with all that the stages have found out about it. */
 final class LastStage implements LineStage {
-    private final boolean sieve;
+    private final @Nullable LineSieve sieve;
     private final ReadCounter counter;
     private final Consumer<RawLine> lines;
 
-    LastStage(boolean sieve, ReadCounter counter, Consumer<RawLine> lines) {
+    LastStage(@Nullable LineSieve sieve, ReadCounter counter, Consumer<RawLine> lines) {
         this.sieve = sieve;
         this.counter = counter;
         this.lines = lines;
@@ -29,7 +30,7 @@ final class LastStage implements LineStage {
         if (looksCutOff(line)) {
             counter.warn(Warning.CUT_OFF, line.number);
         }
-        if (isProgramsOwn(line) || (sieve && !line.sifted && !Sieve.mayMatter(line.text()))) {
+        if (isProgramsOwn(line) || (sieve != null && !line.sifted && !sieve.mayMatter(line.text()))) {
             counter.skip(Skip.NOISE);
             return;
         }

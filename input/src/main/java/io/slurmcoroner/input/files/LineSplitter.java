@@ -1,10 +1,12 @@
 package io.slurmcoroner.input.files;
 
+import static java.util.Objects.requireNonNull;
+
+import io.slurmcoroner.input.envelope.LineSieve;
 import io.slurmcoroner.input.files.ReadCounter.Warning;
 import io.slurmcoroner.input.files.ReadCounts.Skip;
 import io.slurmcoroner.input.parse.GluedLine;
 import io.slurmcoroner.input.parse.LineParser;
-import io.slurmcoroner.input.parse.Sieve;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
@@ -39,7 +41,7 @@ final class LineSplitter {
         }
     }
 
-    private final boolean sieve;
+    private final @Nullable LineSieve sieve;
     private final ReadCounter counter;
     private final SplitLines sink;
     private byte[] buffer = new byte[FIRST_BUFFER];
@@ -51,7 +53,7 @@ final class LineSplitter {
     private boolean followsInOrder;
     private byte @Nullable [] sought;
 
-    LineSplitter(boolean sieve, ReadCounter counter, SplitLines sink) {
+    LineSplitter(@Nullable LineSieve sieve, ReadCounter counter, SplitLines sink) {
         this.sieve = sieve;
         this.counter = counter;
         this.sink = sink;
@@ -138,14 +140,14 @@ final class LineSplitter {
 
     private void line(int lineEnd, boolean printable) {
         long number = ++counter.lines;
-        boolean leadsInOrder = sieve && nextIsInOrder(lineEnd);
+        boolean leadsInOrder = sieve != null && nextIsInOrder(lineEnd);
         boolean plain = followsInOrder && leadsInOrder && printable && !sink.wantsNoise();
         followsInOrder = leadsInOrder;
         if (overlong || lineEnd - start > MAX_LINE_BYTES) {
             overlong = false;
             followsInOrder = false;
             counter.lose(Skip.TOO_LONG, number, "is longer than " + MAX_LINE_BYTES / 1024 + " KiB and was skipped");
-        } else if (plain && !Sieve.mayMatter(buffer, start, lineEnd) && !holdsSought(lineEnd)) {
+        } else if (plain && !requireNonNull(sieve).mayMatter(buffer, start, lineEnd) && !holdsSought(lineEnd)) {
             counter.skip(Skip.NOISE);
         } else if (printable) {
             String text = new String(buffer, start, lineEnd - start, StandardCharsets.ISO_8859_1);

@@ -2,6 +2,7 @@ package io.slurmcoroner.input.files;
 
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.input.envelope.EnvelopeOptions;
+import io.slurmcoroner.input.envelope.LineSieve;
 import io.slurmcoroner.input.facts.HostList;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param now the present
  * @param latest what a missing year is inferred from; before {@code now} if the logs are last year's
  * @param fields the site's own names for the fields of an export
- * @param sieve whether to leave out lines that cannot give a fact
+ * @param sieve leaves out lines that cannot give a fact; null to keep all
  * @param progress hears how many more bytes of the file, as stored, were read
  */
 public record ReadOptions(
@@ -26,7 +27,7 @@ public record ReadOptions(
         Instant now,
         Instant latest,
         EnvelopeOptions fields,
-        boolean sieve,
+        @Nullable LineSieve sieve,
         LongConsumer progress) {
     public ReadOptions {
         if (node != null && !HostList.isName(node)) {
@@ -36,7 +37,7 @@ public record ReadOptions(
 
     /** Every line, with no progress. */
     public static ReadOptions of(Function<String, ZoneId> zoneOfHost, Instant now) {
-        return new ReadOptions(null, zoneOfHost, now, now, EnvelopeOptions.defaults("file"), false, bytes -> {});
+        return new ReadOptions(null, zoneOfHost, now, now, EnvelopeOptions.defaults("file"), null, bytes -> {});
     }
 
     public ReadOptions withNode(@Nullable String name) {
@@ -55,7 +56,7 @@ public record ReadOptions(
         return new ReadOptions(node, zoneOfHost, now, latest, fields, sieve, listener);
     }
 
-    public ReadOptions sieved() {
-        return new ReadOptions(node, zoneOfHost, now, latest, fields, true, progress);
+    public ReadOptions sieved(LineSieve by) {
+        return new ReadOptions(node, zoneOfHost, now, latest, fields, by, progress);
     }
 }

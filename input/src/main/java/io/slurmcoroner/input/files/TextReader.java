@@ -45,7 +45,7 @@ final class TextReader {
                 options,
                 options::latest,
                 counter,
-                new LastStage(options.sieve() && sink.sought() == null, counter, sink::line));
+                new LastStage(sink.sought() == null ? options.sieve() : null, counter, sink::line));
         hosts = new HostFinder(options.node(), firstNode, counter, times);
         first = new Unwrapper(counter, new HeadlessLines(LogName.of(file).daemon(), counter, hosts));
     }
@@ -80,7 +80,7 @@ final class TextReader {
             }
         });
         try {
-            new LineSplitter(options.sieve() && !isOutput, counter, texts)
+            new LineSplitter(isOutput ? null : options.sieve(), counter, texts)
                     .seeking(sink.sought())
                     .split(export == null ? text : new ByteArrayInputStream(text.readNBytes(export.start())));
             if (export != null) {

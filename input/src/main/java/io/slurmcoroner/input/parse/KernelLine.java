@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The kernel's lines about hung tasks, file systems, GPUs, memory and hardware. Chatter is not among them. */
+/** The kernel's lines about hung tasks, file systems, GPUs and memory. A catalogue adds those of other hardware. */
 final class KernelLine {
     private static final String LUSTRE = "Lustre";
     private static final String NFS = "NFS";

@@ -280,7 +280,7 @@ public final class LineParser {
         boolean gpfs = input.daemon() == Daemon.GPFS;
         String line = gpfs ? "mmfs: " + head.text() : head.line();
         int start = gpfs ? 0 : head.textStart();
-        Message message = KernelLine.read(line, start);
+        Message message = options.kernel().read(line, start);
         return message == null
                 ? drop(DropReason.NOISE)
                 : ofHost(input, Source.KERNEL, message, ShapeValues.cut(line, start, line.length()));

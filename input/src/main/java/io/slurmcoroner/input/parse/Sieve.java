@@ -1,10 +1,12 @@
 package io.slurmcoroner.input.parse;
 
+import io.slurmcoroner.input.envelope.LineSieve;
 import io.slurmcoroner.input.facts.Kind;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -18,10 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Sieve {
     private static final int STRIDE = Integer.BYTES;
-    private static final int MIN_KEYWORD = 2 * STRIDE - 1;
+    static final int MIN_KEYWORD = 2 * STRIDE - 1;
     private static final int TABLE_BITS = 13;
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final @Nullable Piece[] TABLE = table();
+    private static final @Nullable Piece[] TABLE = table(keywords());
 
     /** Four bytes of a keyword, {@code shift} bytes from its start. */
     private static final class Piece {
@@ -42,9 +44,21 @@ public final class Sieve {
 
     /** False only if no line that gives a fact can be in these UTF-8 bytes, bare or wrapped in JSON or syslog. */
     public static boolean mayMatter(byte[] bytes, int from, int to) {
+        return finds(TABLE, bytes, from, to);
+    }
+
+    /** One that looks for these keywords too, at the same cost. */
+    static LineSieve with(Collection<String> more) {
+        Set<String> keywords = keywords();
+        keywords.addAll(more);
+        @Nullable Piece[] table = table(keywords);
+        return (bytes, from, to) -> finds(table, bytes, from, to);
+    }
+
+    private static boolean finds(@Nullable Piece[] table, byte[] bytes, int from, int to) {
         for (int at = from; at <= to - STRIDE; at += STRIDE) {
             int value = (int) INTS.get(bytes, at);
-            for (Piece piece = TABLE[slot(value)]; piece != null; piece = piece.next) {
+            for (Piece piece = table[slot(value)]; piece != null; piece = piece.next) {
                 if (piece.value == value && holds(bytes, at - piece.shift, piece.keyword, from, to)) {
                     return true;
                 }
@@ -99,9 +113,9 @@ public final class Sieve {
         return keywords;
     }
 
-    private static @Nullable Piece[] table() {
+    private static @Nullable Piece[] table(Set<String> keywords) {
         @Nullable Piece[] table = new Piece[1 << TABLE_BITS];
-        for (String text : keywords()) {
+        for (String text : keywords) {
             byte[] keyword = text.getBytes(StandardCharsets.UTF_8);
             if (keyword.length < MIN_KEYWORD) {
                 throw new IllegalStateException("a shape needs " + MIN_KEYWORD + " fixed characters, not: " + text);

@@ -51,7 +51,7 @@ class FileOrderTest {
     void evenFromBeyondWhatCanBeHeld(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("slurmd.log"), DONE.repeat(HeldLines.MAX_LINES + 5) + NODE);
         List<String> hosts = new ArrayList<>();
-        new LogReader(SavedFile.OPTIONS.sieved()).read(file, line -> hosts.add(line.host()));
+        new LogReader(SavedFile.OPTIONS.sieved(Sieve::mayMatter)).read(file, line -> hosts.add(line.host()));
         assertThat(hosts).hasSize(HeldLines.MAX_LINES + 10).containsOnly("gx11");
     }
 
@@ -154,7 +154,7 @@ class FileOrderTest {
         EnvelopeDecoder decoder = new EnvelopeDecoder(EnvelopeOptions.defaults("logs"), Sieve::mayMatter);
         String syslog = "Mar  5 10:15:02 gx11 slurmstepd[81]: done with job\n";
         List<RawLine> lines = new ArrayList<>();
-        new LogReader(SavedFile.OPTIONS.sieved())
+        new LogReader(SavedFile.OPTIONS.sieved(Sieve::mayMatter))
                 .read(
                         new ByteArrayInputStream((WITHOUT_TIMES + CLOCKS_GO_BACK + syslog).getBytes(UTF_8)),
                         "p.txt",

@@ -6,6 +6,7 @@ import io.slurmcoroner.input.facts.Timing;
 import io.slurmcoroner.input.parse.LineParser;
 import io.slurmcoroner.input.parse.ParseOptions;
 import io.slurmcoroner.input.parse.Parsed;
+import io.slurmcoroner.input.parse.Sieve;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -43,7 +44,7 @@ record SavedFile(List<Fact> facts, ReadCounts counts) {
 
     /** Reads as analyze does and as ship does, which must agree. */
     static SavedFile read(String file, byte[] bytes, ReadOptions options) {
-        SavedFile sieved = readOnce(file, bytes, options.sieved());
+        SavedFile sieved = readOnce(file, bytes, options.sieved(Sieve::mayMatter));
         SavedFile whole = readOnce(file, bytes, options);
         if (!comparable(sieved).equals(comparable(whole))) {
             throw new AssertionError("the sieve changed " + whole.facts() + " to " + sieved.facts());

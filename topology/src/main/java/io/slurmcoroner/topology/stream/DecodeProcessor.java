@@ -10,7 +10,6 @@ import io.slurmcoroner.input.notes.NoteJson;
 import io.slurmcoroner.input.parse.DropReason;
 import io.slurmcoroner.input.parse.LineParser;
 import io.slurmcoroner.input.parse.Parsed;
-import io.slurmcoroner.input.parse.Sieve;
 import io.slurmcoroner.input.snapshot.PollJson;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import io.slurmcoroner.topology.metrics.StreamMeters;
@@ -43,7 +42,8 @@ final class DecodeProcessor extends ContextualFixedKeyProcessor<byte[], byte[], 
         this.options = options;
         this.meters = meters;
         this.openBatches = openBatches;
-        decoder = new EnvelopeDecoder(options.envelopes(), Sieve::mayMatter);
+        decoder = new EnvelopeDecoder(
+                options.envelopes(), options.parsing().kernel().sieve());
         parser = new LineParser(options.parsing());
     }
 

@@ -1,7 +1,9 @@
 package io.slurmcoroner.engine.rules.diagnosis;
 
+import io.slurmcoroner.engine.explain.Catalogue;
 import io.slurmcoroner.engine.explain.ErrorLines;
 import io.slurmcoroner.engine.rules.Evidence;
+import io.slurmcoroner.engine.rules.part.KernelFaults;
 import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.input.facts.Kind;
 import java.util.List;
@@ -20,11 +22,16 @@ public interface HostLines {
         return time - Math.floorMod(time, MINUTE);
     }
 
-    /** Of one host's minute, a few errors, the first and the last line of each other kind, and the last about each file server. */
-    static List<Fact> bounded(List<Fact> lines) {
+    /**
+     * Of one host's minute: a few errors, the first and the last line of each other kind, the last about each file server,
+     * and those that tell which devices are broken.
+     */
+    static List<Fact> bounded(List<Fact> lines, Catalogue catalogue) {
         return Evidence.sorted(
                 Evidence.bounded(Evidence.all(lines, fact -> !fact.is(Kind.ERROR)), kind -> 1),
                 lastOfEachServer(lines),
+                KernelFaults.bounded(lines, catalogue),
+                ErrorLines.bounded(Evidence.all(lines, fact -> fact.is(Kind.KERNEL_GPU))),
                 ErrorLines.bounded(Evidence.all(lines, fact -> fact.is(Kind.ERROR))));
     }
 
