@@ -44,11 +44,6 @@ final class SearchServer extends SearchProcess {
         assertThat(isAlive()).as(console()).isTrue();
     }
 
-    void stop() {
-        askToStop();
-        await().atMost(Duration.ofMinutes(2)).until(() -> !isAlive());
-    }
-
     String url() {
         return endpoint.url().toString();
     }

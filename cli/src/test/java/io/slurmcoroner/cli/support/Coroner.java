@@ -29,11 +29,16 @@ public final class Coroner {
 
     /** The call as a process of its own, for tests that send it signals or limit its heap. */
     public static ProcessBuilder process(List<String> javaOptions, Object... arguments) {
+        return java(javaOptions, Main.class, arguments);
+    }
+
+    /** The same for another main class. */
+    public static ProcessBuilder java(List<String> javaOptions, Class<?> main, Object... arguments) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
         command.addAll(javaOptions);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         Arrays.stream(arguments).map(Object::toString).forEach(command::add);
         return new ProcessBuilder(command);
     }

@@ -12,6 +12,7 @@ import java.nio.file.attribute.UserPrincipal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -66,6 +67,11 @@ public class SearchProcess implements AutoCloseable {
         return home.resolve("config").resolve(name);
     }
 
+    /** Where the indices lie. */
+    public Path data() {
+        return home.resolve("data");
+    }
+
     public void configure(String... lines) throws IOException {
         Files.writeString(config(product + ".yml"), "\n" + String.join("\n", lines), StandardOpenOption.APPEND);
     }
@@ -105,6 +111,12 @@ public class SearchProcess implements AutoCloseable {
         if (process != null) {
             process.destroy();
         }
+    }
+
+    /** Returns once it has ended in good order. */
+    public void stop() {
+        askToStop();
+        requireNonNull(process).onExit().orTimeout(2, TimeUnit.MINUTES).join();
     }
 
     public String console() {

@@ -15,6 +15,7 @@ import io.slurmcoroner.schemas.Topics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,14 +27,17 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 
-/** One data folder with its embedded broker and its settings, which either release can run on. */
+/** One data folder with its embedded broker and its settings, which any release can run on. */
 final class Site {
     final Path folder;
     final int port = EmbeddedBroker.freePort(0);
     final Kafka kafka = new Kafka("127.0.0.1:" + port, Map.of(), new Topics("slurm"));
     final Path settings;
+    final PastClock clock;
 
-    Site(Path folder, List<String> more) throws IOException {
+    /** Its processes take the time to be {@code now}. */
+    Site(Path folder, Instant now, String... more) throws IOException {
+        clock = new PastClock(now);
         this.folder = Files.createDirectories(folder);
         settings = Files.write(
                 folder.resolve("coroner.conf"),
@@ -46,7 +50,7 @@ final class Site {
                                         "storm.interval = 1s",
                                         "respond.hold = 2s",
                                         "http.listen = off"),
-                                more.stream())
+                                Stream.of(more))
                         .toList());
     }
 
@@ -54,13 +58,12 @@ final class Site {
         return folder.resolve("data");
     }
 
-    /** Only the broker, as if Kafka were the site's own. */
-    EmbeddedBroker broker() {
-        return EmbeddedBroker.start(data().resolve("broker"), port);
+    Child broker() throws IOException {
+        return start(Coroner.java(List.of(), OwnBroker.class, data().resolve("broker"), port), OwnBroker.SIGN);
     }
 
     Child start(ProcessBuilder command, String sign) throws IOException {
-        Child child = new Child(folder, command);
+        Child child = new Child(folder, clock.on(command));
         try {
             child.eventually(() -> assertThat(child.output()).contains(sign));
             return child;

@@ -2,6 +2,7 @@ package io.slurmcoroner.cli.upgrade;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,6 +12,7 @@ import io.slurmcoroner.cli.support.Coroner;
 import io.slurmcoroner.cli.support.SearchProcess;
 import io.slurmcoroner.connectors.broker.EmbeddedBroker;
 import io.slurmcoroner.connectors.support.Programs;
+import io.slurmcoroner.connectors.support.StubServer;
 import io.slurmcoroner.connectors.support.WebhookReceiver;
 import io.slurmcoroner.engine.support.Essence;
 import io.slurmcoroner.engine.support.Story;
@@ -25,113 +27,76 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Release 0.1.0 runs once and writes a data folder. Each test then upgrades a copy of that. */
+/** Today's release starts on what earlier ones really stored, with incidents open and pages firing. */
 @Tag("server")
 class UpgradeTest {
     private static final UpgradeStory STORY = new UpgradeStory();
     private static final String UPGRADED = "The state is upgraded";
-    private static final ObjectMapper JSON = new ObjectMapper();
-
-    private static SearchProcess search;
-    private static Site old;
-    private static List<Incident> oldIncidents;
-    private static List<JsonNode> oldPages;
-    private static List<ConsumerRecord<byte[], byte[]>> oldHopRecords;
 
     @TempDir
     Path folder;
 
-    @BeforeAll
-    static void runTheOldRelease(@TempDir Path home) throws Exception {
-        OldRelease.require();
-        Programs.require("setpriv");
-        search = new SearchProcess("opensearch", Path.of("target"));
-        search.launch();
-        try (WebhookReceiver pager = new WebhookReceiver()) {
-            old = new Site(home, List.of("respond.webhook = " + pager.address(), indexUrl()));
-            try (Child run = old.start(
-                            OldRelease.coroner("run", "--embedded", "--port", old.port, "--config", old.settings),
-                            "Running");
-                    Child respond = old.start(OldRelease.coroner("respond", "--config", old.settings), "In charge")) {
-                old.ship("lab", STORY.before());
-                old.ship("north", STORY.readOtherwise());
-                run.eventually(() -> {
-                    assertThat(old.findings("lab").incidents()).hasSize(7);
-                    assertThat(old.findings("lab").kills()).hasSize(3);
-                    assertThat(gists(pager.posts))
-                            .contains("firing cn01", "firing sw[1-3]", "firing ib[1-3]", "firing twice2");
-                    assertThat(old.findings("north").incidents())
-                            .filteredOn(each -> each.getStatus() == Status.resolved)
-                            .extracting(Incident::getHostlist)
-                            .contains("old6", "boot1", "twice1");
-                    assertIndexEqualsTopics(old);
-                });
-                oldIncidents = Stream.of("lab", "north")
-                        .flatMap(cluster -> old.findings(cluster).incidents().stream())
-                        .toList();
-                oldHopRecords = hopRecordsOfAnotherCluster(run);
-                assertThat(respond.terminate()).isZero();
-                assertThat(run.terminate()).isZero();
-            }
-            oldPages = List.copyOf(pager.posts);
-        }
-    }
+    private final WebhookReceiver pager = new WebhookReceiver();
+    private SavedSite saved;
+    private Site site;
 
-    /** Streams soon deletes what it has read from a hop, so the lines are shipped until each has been seen there. */
-    private static List<ConsumerRecord<byte[], byte[]>> hopRecordsOfAnotherCluster(Child run) {
-        Story story = UpgradeStory.elsewhere();
-        List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-        run.eventually(() -> {
-            old.ship("east", story);
-            Stream.of("node-lines", "controller-lines")
-                    .flatMap(hop -> old.read("slurm-coroner-" + hop + "-repartition").stream())
-                    .filter(record -> text(record).contains("east"))
-                    .forEach(records::add);
-            assertThat(story.facts())
-                    .allSatisfy(line -> assertThat(records)
-                            .anyMatch(record ->
-                                    text(record).contains(line.fact().line().text())));
-        });
-        return records;
-    }
+    UpgradeTest() throws IOException {}
 
-    private static String text(ConsumerRecord<byte[], byte[]> record) {
-        return new String(record.value(), StandardCharsets.ISO_8859_1);
-    }
-
-    @AfterAll
-    static void stopSearch() throws IOException {
-        if (search != null) {
-            search.close();
-        }
+    @AfterEach
+    void stopPager() {
+        pager.close();
     }
 
     @Test
-    void theNewReleaseGoesOnWhereTheOldOneStoppedAndOldReadersFollow() throws Exception {
-        try (WebhookReceiver pager = new WebhookReceiver()) {
-            Site site = copy("respond.webhook = " + pager.address(), indexUrl());
-            try (Child run =
-                    site.start(coroner(site, "run", "--embedded", "--port=" + site.port, "--listen=off"), "Running")) {
-                assertThat(run.output()).contains(UPGRADED);
-                assertStoriesGoOn(site, run, pager);
-                run.eventually(() -> assertIndexEqualsTopics(site));
-                assertThat(Coroner.run("note", "--config", site.settings, "cn02", "fills a new field")
-                                .exitCode())
-                        .isZero();
-                run.eventually(() -> assertThat(site.revisions())
-                        .anyMatch(each -> !each.getNotes().isEmpty()));
-                assertOldReadersFollow(site);
+    void theEmbeddedFolderAndTheIndexOfTheFirstReleaseGoOn() throws Exception {
+        goOnEmbedded("0.1.0", run -> {
+            assertThat(run.output()).contains(UPGRADED);
+            assertNewRulesTellNothingOtherwise(run);
+        });
+    }
+
+    @Test
+    void theEmbeddedFolderAndTheIndexOfTheSecondReleaseGoOnWithTheirSnapshotsAndNotes() throws Exception {
+        goOnEmbedded("0.2.0", run -> {
+            assertThat(revisedOtherwise()).isEmpty();
+            assertThat(site.findings("south").incidents())
+                    .extracting(
+                            Incident::getHostlist,
+                            Incident::getGpus,
+                            each -> each.getNotes().size(),
+                            each -> each.getPlanned() != null)
+                    .containsExactlyInAnyOrder(
+                            tuple("gpu1", 4, 0, false), tuple("gpu2", 4, 1, false), tuple("gpu3", 4, 0, true));
+        });
+    }
+
+    private void goOnEmbedded(String release, ThrowingConsumer<Child> ofThatRelease) throws Exception {
+        Programs.require("setpriv");
+        try (SearchProcess search = new SearchProcess("opensearch", Path.of("target"))) {
+            open(release, "index.url = http://127.0.0.1:" + search.port());
+            PathUtils.copyDirectory(saved.searchData(), search.data());
+            search.launch();
+            await().atMost(Child.PATIENCE)
+                    .untilAsserted(() -> assertThat(site.records("search", "--limit=10000"))
+                            .as("the old index, before anything has touched it")
+                            .hasSameSizeAs(saved.incidents()));
+            try (Child run = site.start(coroner("run", "--embedded", "--port=" + site.port, "--listen=off"), "Running")) {
+                assertStoriesGoOn(run, ofThatRelease);
+                run.eventually(this::assertIndexEqualsTopics);
                 assertThat(run.terminate()).isZero();
                 assertThat(run.output()).doesNotContain("WARN", "ERROR");
             }
@@ -139,72 +104,77 @@ class UpgradeTest {
     }
 
     @Test
-    void aKillDuringTheUpgradeLosesNothingThoughTheLogTopicIsEmptyAndTheStateFolderWiped() throws Exception {
-        try (WebhookReceiver pager = new WebhookReceiver()) {
-            Site site = copy("respond.webhook = " + pager.address());
-            PathUtils.deleteDirectory(site.data().resolve("state"));
-            try (EmbeddedBroker unused = site.broker()) {
-                site.emptyLogTopic();
-                leaveOnTheOldHops(site, "west");
-                List<Incident> published = site.revisions();
-
-                Path stalling = Files.writeString(
-                        folder.resolve("client.properties"), "interceptor.classes=" + StallAtMark.class.getName());
-                try (Child killed =
-                        site.start(coroner(site, "run", "--command-config=" + stalling), StallAtMark.SIGN)) {
-                    killed.eventually(
-                            () -> assertThat(site.hasOpenTransaction()).isTrue());
-                }
-                assertThat(site.revisions()).isEqualTo(published);
-
-                try (Child run = site.start(coroner(site, "run"), "Running")) {
-                    assertThat(run.output()).contains(UPGRADED);
-                    assertStoriesGoOn(site, run, pager);
-                    Essence.assertSame(
-                            site.findings("west"), UpgradeStory.elsewhere().analyzeAs("west"));
-                    assertThat(run.terminate()).isZero();
-                }
-                try (Child run = site.start(coroner(site, "run"), "Running")) {
-                    assertThat(run.output()).doesNotContain("Upgrading");
-                    assertThat(run.terminate()).isZero();
-                }
-                try (Child byMistake = new Child(folder, OldRelease.coroner("run", "--config", site.settings))) {
-                    assertThat(byMistake.exitCode()).isEqualTo(1);
-                    assertThat(byMistake.output()).contains("format");
-                }
+    void theSecondReleasesStateComesBackFromItsChangelogs() throws Exception {
+        open("0.2.0");
+        PathUtils.deleteDirectory(site.data().resolve("state"));
+        try (Child unused = site.broker()) {
+            site.emptyLogTopic();
+            try (Child run = site.start(coroner("run"), "Running")) {
+                assertStoriesGoOn(run, ignored -> assertThat(revisedOtherwise()).isEmpty());
             }
         }
+    }
+
+    @Test
+    void aKillDuringTheUpgradeLosesNothingThoughTheLogTopicIsEmptyAndTheStateFolderWiped() throws Exception {
+        open("0.1.0");
+        PathUtils.deleteDirectory(site.data().resolve("state"));
+        try (Child unused = site.broker()) {
+            site.emptyLogTopic();
+            leaveOnTheOldHops("west");
+            List<Incident> published = site.revisions();
+
+            Path stalling = Files.writeString(
+                    folder.resolve("stalling.properties"), "interceptor.classes=" + StallAtMark.class.getName());
+            try (Child killed = site.start(coroner("run", "--command-config=" + stalling), StallAtMark.SIGN)) {
+                killed.eventually(() -> assertThat(site.hasOpenTransaction()).isTrue());
+            }
+            assertThat(site.revisions()).isEqualTo(published);
+
+            try (Child run = site.start(coroner("run"), "Running")) {
+                assertThat(run.output()).contains(UPGRADED);
+                assertStoriesGoOn(run, this::assertNewRulesTellNothingOtherwise);
+                Essence.assertSame(site.findings("west"), UpgradeStory.elsewhere().analyzeAs("west"));
+                assertThat(run.terminate()).isZero();
+            }
+            try (Child run = site.start(coroner("run"), "Running")) {
+                assertThat(run.output()).doesNotContain("Upgrading");
+                assertThat(run.terminate()).isZero();
+            }
+        }
+    }
+
+    private void open(String release, String... settings) throws IOException {
+        saved = SavedSite.unpack(release, folder);
+        site = new Site(
+                folder,
+                UpgradeStory.UPGRADED_AT,
+                Stream.concat(Stream.of(settings), Stream.of("respond.webhook = " + pager.address()))
+                        .toArray(String[]::new));
     }
 
     /** Under a new name of the same length, what 0.1.0 wrote to its hops is evidence that it never got to read. */
-    private static void leaveOnTheOldHops(Site site, String cluster) {
+    private void leaveOnTheOldHops(String cluster) throws IOException {
         try (var producer = site.kafka.producer(Map.of())) {
-            for (ConsumerRecord<byte[], byte[]> record : oldHopRecords) {
-                byte[] renamed = text(record).replace("east", cluster).getBytes(StandardCharsets.ISO_8859_1);
-                var unused =
-                        producer.send(new ProducerRecord<>(record.topic(), record.partition(), record.key(), renamed));
+            for (SavedSite.HopRecord record : saved.hops()) {
+                byte[] renamed = ReleaseRecorder.text(record).replace("east", cluster).getBytes(StandardCharsets.ISO_8859_1);
+                var unused = producer.send(new ProducerRecord<>(
+                        record.topic(), record.partition(), UpgradeStory.RECORDED_AT.toEpochMilli(), record.key(), renamed));
             }
         }
     }
 
-    private static void assertStoriesGoOn(Site site, Child run, WebhookReceiver pager) throws Exception {
-        try (Child respond = site.start(coroner(site, "respond"), "In charge")) {
-            assertNothingIsToldOtherwise(site);
-            site.ship("north", STORY.oneOfTheStormReturns());
-            run.eventually(() -> assertThat(site.findings("north").incidents())
-                    .filteredOn(each -> each.getHostlist().startsWith("ib"))
-                    .extracting(each -> each.getStatus() + " " + each.getHostlist() + " " + (each.getStormId() != null))
-                    .containsExactlyInAnyOrder(
-                            "open ib[1-3] false", "resolved ib1 true", "open ib2 true", "open ib3 true"));
-
+    /** Only what happens after the upgrade is sent to the pager. */
+    private void assertStoriesGoOn(Child run, ThrowingConsumer<Child> ofThatRelease) throws Exception {
+        try (Child respond = site.start(coroner("respond"), "In charge")) {
+            ofThatRelease.accept(run);
             site.ship("lab", STORY.after());
-            run.eventually(
-                    () -> Essence.assertSame(site.findings("lab"), STORY.whole().analyze()));
+            run.eventually(() -> Essence.assertSame(site.findings("lab"), STORY.whole().analyze()));
             respond.eventually(() -> assertThat(gists(pager.posts)).contains("resolved cn01", "firing cn02"));
             assertThat(respond.terminate()).isZero();
         }
         assertThat(gists(pager.posts)).containsExactlyInAnyOrder("resolved cn01", "firing cn02");
-        assertThat(pageOf("resolved cn01", pager.posts)).isEqualTo(pageOf("firing cn01", oldPages));
+        assertThat(pageOf("resolved cn01", pager.posts)).isEqualTo(pageOf("firing cn01", saved.pages()));
 
         Map<String, Long> last = new HashMap<>();
         for (Incident revision : site.revisions()) {
@@ -216,84 +186,63 @@ class UpgradeTest {
         assertThat(site.read(site.kafka.topics().deadLetters())).isEmpty();
     }
 
-    private static void assertNothingIsToldOtherwise(Site site) {
+    /** The incidents that are new since the upgrade, or have another status or storm. None may be gone. */
+    private List<Incident> revisedOtherwise() throws IOException {
         Map<String, Incident> upgraded = new HashMap<>();
-        Stream.of("lab", "north")
+        Stream.of("lab", "north", "east", "south")
                 .flatMap(cluster -> site.findings(cluster).incidents().stream())
                 .forEach(incident -> upgraded.put(incident.getId(), incident));
-        for (Incident was : oldIncidents) {
-            Status status = was.getHostlist().equals("twice2") ? Status.resolved : was.getStatus();
-            assertThat(upgraded.remove(was.getId()))
-                    .as(was.getId())
-                    .extracting(Incident::getStatus, Incident::getStormId)
-                    .containsExactly(status, was.getStormId());
+        for (JsonNode was : saved.incidents()) {
+            Incident is = upgraded.get(was.get("id").asText());
+            assertThat(is).as(was.get("id").asText()).isNotNull();
+            if (is.getStatus().name().equals(was.get("status").asText())
+                    && Objects.equals(is.getStormId(), was.get("storm_id").textValue())) {
+                upgraded.remove(is.getId());
+            }
         }
-        assertThat(upgraded.values())
+        return List.copyOf(upgraded.values());
+    }
+
+    /** But for a second kill failure of one job, which 0.1.0 took for part of the first. */
+    private void assertNewRulesTellNothingOtherwise(Child run) throws IOException {
+        assertThat(revisedOtherwise())
                 .extracting(Incident::getHostlist, Incident::getStatus, Incident::getHistorical)
-                .containsExactlyInAnyOrder(tuple("twice1", Status.resolved, true), tuple("twice2", Status.open, false));
+                .containsExactlyInAnyOrder(
+                        tuple("twice1", Status.resolved, true),
+                        tuple("twice2", Status.resolved, false),
+                        tuple("twice2", Status.open, false));
         assertThat(STORY.readOtherwise().incidents())
                 .as("with no upgrade behind them")
                 .noneMatch(incident -> incident.getKind() == IncidentKind.storm)
                 .anyMatch(incident -> incident.getHostlist().equals("boot1") && incident.getStatus() == Status.open);
+
+            site.ship("north", STORY.oneOfTheStormReturns());
+            run.eventually(() -> assertThat(site.findings("north").incidents())
+                    .filteredOn(each -> each.getHostlist().startsWith("ib"))
+                    .extracting(each -> each.getStatus() + " " + each.getHostlist() + " " + (each.getStormId() != null))
+                    .containsExactlyInAnyOrder(
+                            "open ib[1-3] false", "resolved ib1 true", "open ib2 true", "open ib3 true"));
+
     }
 
-    /** New fields come last, so what 0.1.0 prints of a record is the start of what this release prints. */
-    private static void assertOldReadersFollow(Site site) throws Exception {
+    /** Whole records are compared, so the old documents must have been written again. */
+    private void assertIndexEqualsTopics() {
         for (String kills : List.of("--kills=false", "--kills=true")) {
-            List<String> records = site.records("tail", "--latest", kills);
-            try (Child tail = new Child(
-                    site.folder,
-                    OldRelease.coroner("tail", "--latest", kills, "--format=json", "--config", site.settings))) {
-                assertThat(tail.exitCode()).as(tail.output()).isZero();
-                assertThat(tail.output().lines())
-                        .isNotEmpty()
-                        .hasSameSizeAs(records)
-                        .allSatisfy(line -> assertThat(records)
-                                .anyMatch(record -> record.startsWith(line.substring(0, line.length() - 1) + ",")));
-            }
-        }
-        int revisions = site.revisions().size();
-        try (Child subscriber = new Child(site.folder, OldRelease.subscriber(site.kafka))) {
-            subscriber.eventually(() -> assertThat(subscriber.output().lines().filter(line -> line.endsWith(" open]")))
-                    .hasSizeGreaterThanOrEqualTo(revisions));
-            assertThat(subscriber.output()).containsPattern("open unkillable_step: .*cn02");
+            assertThat(site.records("search", "--limit=10000", kills).stream().map(StubServer::parse))
+                    .containsExactlyInAnyOrderElementsOf(site.records("tail", "--latest", kills).stream()
+                            .map(StubServer::parse)
+                            .toList());
         }
     }
 
-    private static void assertIndexEqualsTopics(Site site) {
-        for (String kills : List.of("--kills=false", "--kills=true")) {
-            assertThat(versions(site.records("search", "--limit=10000", kills)))
-                    .isEqualTo(versions(site.records("tail", "--latest", kills)));
-        }
-    }
-
-    private static Map<String, Long> versions(List<String> records) {
-        Map<String, Long> versions = new TreeMap<>();
-        for (String record : records) {
-            JsonNode fields = assertDoesNotThrow(() -> JSON.readTree(record));
-            versions.put(fields.get("id").asText(), fields.get("revision").asLong());
-        }
-        return versions;
-    }
-
-    private static String indexUrl() {
-        return "index.url = http://127.0.0.1:" + search.port();
-    }
-
-    private Site copy(String... settings) throws IOException {
-        Site site = new Site(folder, List.of(settings));
-        PathUtils.copyDirectory(old.data(), site.data());
-        return site;
-    }
-
-    private static ProcessBuilder coroner(Site site, String... arguments) {
+    private ProcessBuilder coroner(String... arguments) {
         return Coroner.process(
                 List.of(),
                 Stream.concat(Stream.of(arguments), Stream.of("--config=" + site.settings))
                         .toArray());
     }
 
-    private static List<String> gists(List<JsonNode> posts) {
+    static List<String> gists(List<JsonNode> posts) {
         return posts.stream().map(UpgradeTest::gist).toList();
     }
 
