@@ -40,4 +40,13 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>../connectors/kibana</directory>
+        <targetPath>io/slurmcoroner/search/kibana</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -1,5 +1,6 @@
 package io.slurmcoroner.schemas;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,6 +18,7 @@ import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
 import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.BinaryEncoder;
@@ -208,5 +210,18 @@ public final class Codec<T extends SpecificRecordBase> {
     /** The record as one line of plain JSON: no union wrappers, and times in UTC with milliseconds. */
     public String toJson(T record) {
         return PlainJson.of(record);
+    }
+
+    /** Reads what {@link #toJson} of any release wrote, and converts it as {@link #decode} would. */
+    public T fromJson(JsonNode json) {
+        GenericRecord written = PlainJsonReader.read(json, schema.getFullName());
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try {
+            new GenericDatumWriter<>(written.getSchema())
+                    .write(written, EncoderFactory.get().directBinaryEncoder(bytes, null));
+            return readerOf(written.getSchema()).read(DecoderFactory.get().binaryDecoder(bytes.toByteArray(), null));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -15,6 +15,8 @@ import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Incident;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -86,10 +88,10 @@ final class ServeLoad {
         try (KafkaProducer<byte[], byte[]> producer = kafka.producer(Map.of("batch.size", 256 << 10))) {
             IntStream.range(0, count).forEach(i -> publish(producer, past.get(count - 1 - i)));
             producer.flush();
+            Path log = scratch.fresh("serve.log");
             long began = System.nanoTime();
-            try (ChildProcess serve = new ChildProcess(command, scratch.fresh("serve.log"));
-                    ViewClient client = new ViewClient(port)) {
-                serve.awaitSaying("Live view: ");
+            try (ChildProcess serve = new ChildProcess(command, log);
+                    ViewClient client = new ViewClient(port, tokenOf(serve, log))) {
                 Wait.until("serve to read the topic", Duration.ofMillis(500), () -> {
                     serve.requireAlive();
                     return client.get("page/out").contains(past.get(0).getId());
@@ -103,6 +105,11 @@ final class ServeLoad {
                 figures.add(row(count, PEAK), serve.peakMegabytes());
             }
         }
+    }
+
+    private static String tokenOf(ChildProcess serve, Path log) throws IOException {
+        serve.awaitSaying("?token=");
+        return Files.readString(log).replaceFirst("(?s).*\\?token=(\\S+).*", "$1");
     }
 
     private void timeViews(int count, ViewClient client) {

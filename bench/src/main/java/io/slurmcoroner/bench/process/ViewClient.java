@@ -20,8 +20,10 @@ public final class ViewClient implements AutoCloseable {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final List<Socket> stalled = new ArrayList<>();
     private final int port;
+    private final String authorization;
 
-    public ViewClient(int port) {
+    public ViewClient(int port, String token) {
+        authorization = "Bearer " + token;
         this.port = port;
     }
 
@@ -52,12 +54,18 @@ public final class ViewClient implements AutoCloseable {
         socket.setReceiveBufferSize(1024);
         socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
         socket.getOutputStream()
-                .write(("GET /" + path + " HTTP/1.1\r\nHost: localhost\r\n\r\n").getBytes(StandardCharsets.UTF_8));
+                .write(("GET /" + path + " HTTP/1.1\r\nHost: localhost\r\nAuthorization: " + authorization + "\r\n\r\n")
+                        .getBytes(StandardCharsets.UTF_8));
     }
 
     private <T> HttpResponse<T> send(String path, HttpResponse.BodyHandler<T> body) {
         URI address = URI.create("http://127.0.0.1:" + port + "/" + path);
-        return http.sendAsync(HttpRequest.newBuilder(address).build(), body).join();
+        return http.sendAsync(
+                        HttpRequest.newBuilder(address)
+                                .header("Authorization", authorization)
+                                .build(),
+                        body)
+                .join();
     }
 
     @Override

@@ -1,5 +1,9 @@
 package io.slurmcoroner.cli.index;
 
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import io.slurmcoroner.cli.options.ColourOption;
 import io.slurmcoroner.cli.options.DisplayZoneOption;
 import io.slurmcoroner.cli.options.FilterOptions;
@@ -10,10 +14,14 @@ import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.settings.ViewSettings;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.input.text.Text;
+import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.search.index.Dataset;
 import io.slurmcoroner.search.index.Search;
 import io.slurmcoroner.views.model.RecordFilter;
-import io.slurmcoroner.views.text.TerminalStyle;
+import io.slurmcoroner.views.terminal.IncidentText;
+import io.slurmcoroner.views.terminal.TerminalLayout;
+import java.io.IOException;
+import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +39,9 @@ import picocli.CommandLine.Spec;
         name = "search",
         description = "Finds incidents or kill records in the index, newest first. Every word and filter must match.")
 public final class SearchCommand implements Callable<Integer> {
+    // JSON allows control characters above ASCII raw, and a terminal would obey them.
+    private static final ObjectWriter JSON = new ObjectMapper().writer().with(JsonWriteFeature.ESCAPE_NON_ASCII);
+
     enum Format {
         TEXT,
         JSON
@@ -49,13 +60,6 @@ public final class SearchCommand implements Callable<Integer> {
     @Option(names = "--cluster", paramLabel = "NAME", description = "The same as --clusters, for one.")
     @Nullable
     String cluster;
-
-    @Option(
-            names = "--timezone",
-            paramLabel = "ZONE",
-            description = "The zone of --since and --until (default: this machine's).")
-    @Nullable
-    String timezone;
 
     @Mixin
     ColourOption colour;
@@ -88,7 +92,7 @@ public final class SearchCommand implements Callable<Integer> {
     Format format = Format.TEXT;
 
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         shared.override("index.url", url);
         Settings settings = shared.settings();
         if (limit < 1 || limit > Search.MAX_HITS) {
@@ -96,10 +100,22 @@ public final class SearchCommand implements Callable<Integer> {
         }
         Search.Hits hits =
                 search(settings).run(IndexSettings.server(settings), settings.get(IndexSettings.PREFIX), limit);
-        HitText text = new HitText(
-                spec.commandLine().getOut(), new TerminalStyle(colour.enabled()), ViewSettings.times(settings), words);
-        hits.documents().forEach(format == Format.JSON ? text::printJson : text::print);
-        spec.commandLine().getOut().flush();
+        PrintWriter out = spec.commandLine().getOut();
+        IncidentText text = new IncidentText(
+                new TerminalLayout(out, colour.enabled()),
+                ViewSettings.times(settings),
+                ViewSettings.timeouts(settings));
+        for (JsonNode document : hits.documents()) {
+            JsonNode record = document.path("slurm");
+            if (format == Format.JSON) {
+                out.println(JSON.writeValueAsString(record));
+            } else if (kills) {
+                text.print(Codec.KILLS.fromJson(record));
+            } else {
+                text.print(Codec.INCIDENTS.fromJson(record));
+            }
+        }
+        out.flush();
         String found = Text.count(hits.total(), kills ? "kill record" : "incident") + " found";
         boolean cut = hits.total() > hits.documents().size();
         spec.commandLine()

@@ -22,12 +22,17 @@ import io.slurmcoroner.connectors.http.ServerException;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.support.ResultRecords;
 import io.slurmcoroner.connectors.support.TestBroker;
+import io.slurmcoroner.schemas.Confidence;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.KillRecord;
+import io.slurmcoroner.schemas.LostCause;
+import io.slurmcoroner.schemas.LostTime;
+import io.slurmcoroner.schemas.Outage;
 import io.slurmcoroner.schemas.Planned;
 import io.slurmcoroner.schemas.ReasonClass;
+import io.slurmcoroner.schemas.Resume;
 import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.search.index.BackgroundIndexer;
 import io.slurmcoroner.search.index.Indexer;
@@ -103,9 +108,9 @@ abstract class RealServerStories {
         // The samples have no notes, no GPUs and no planned work.
         ResultRecords.publish(
                 kafka,
-                explained("out"),
+                explained("out").setResume(new Resume(false, List.of(), List.of())),
                 explained("planned").setPlanned(Planned.maintenance),
-                explained("back").setOutage(outage("back", ReasonClass.prolog, 2)));
+                over(explained("back"), ReasonClass.prolog, 2));
         // The service has stopped, perhaps with records left to index.
         startIndexer();
         awaitIndexEqualToTopics();
@@ -238,7 +243,7 @@ abstract class RealServerStories {
         server.call(
                 "PUT",
                 "/" + prefix + "-incidents/_mapping",
-                "{\"properties\":{\"slurm.job.user_name\":{\"type\":\"long\"}}}");
+                "{\"properties\":{\"slurm.job.user_name\":{\"type\":\"keyword\",\"ignore_above\":1024,\"fields\":{\"n\":{\"type\":\"long\"}}}}}");
         Job named = Job.newBuilder()
                 .setId(1)
                 .setDisplayId("1")
@@ -297,15 +302,16 @@ abstract class RealServerStories {
                 "\"scratch\" (evicted")) {
             assertThat(ids(filter)).as(filter).containsExactly("hang");
         }
-        assertThat(ids("--since=2026-03-05T11:16", "--timezone=Europe/Berlin")).containsExactly("outage");
-        assertThat(ids("--since=2026-03-05T11:15+01:00")).hasSize(2);
+        assertThat(ids("--since=2026-03-06T11:15", "--display-timezone=Europe/Berlin"))
+                .hasSize(2);
+        assertThat(ids("--since=2026-03-06T11:16+01:00")).as("still open").containsExactly("hang");
         assertThat(ids("gpu-a-01")).containsExactly("outage");
         for (String words : List.of(
                 "*", "lustre*", "slurm.status:open", "scratch OR revision", "/.*/", "evicted scratch", "\"}]}")) {
             assertThat(ids(words)).as(words).isEmpty();
         }
         assertThat(Coroner.run("search", "--config", config, "evicted").out())
-                .contains("revision 1 of hang", "OPEN  2026-03-05 10:15:00 UTC", "> LustreError: \\x1b[2J");
+                .contains("revision 1 of hang", "OPEN", "LustreError: \\x1b[2J");
     }
 
     @Test
@@ -326,9 +332,12 @@ abstract class RealServerStories {
             assertThat(ids(filter)).as(filter).containsExactly("out");
         }
         assertThat(ids("--planned")).containsExactly("planned");
-        assertThat(Coroner.run("search", "--config", config, "folder", "space").out())
-                .contains("drain, \"vendor ticket\"", "The spool is full (disk_full)", "ack by ada: swapping the disk")
-                .contains("> error: cannot create a folder", "> No space left");
+        String found =
+                Coroner.run("search", "--config", config, "folder", "space").out();
+        assertThat(found).contains("vendor ticket", "The spool is full", "swapping the disk", "cannot create a folder");
+        assertThat(Coroner.run("tail", "--config", config, "--latest", "--no-planned")
+                        .out())
+                .startsWith(found);
     }
 
     @Test
@@ -367,17 +376,17 @@ abstract class RealServerStories {
     }
 
     @Test
-    void nodeHoursCountAnOutageOnceThoughIncidentsShareIt() throws Exception {
+    void nodeHoursAddUpWhatTheRecordsBook() throws Exception {
         ResultRecords.publish(
                 kafka,
-                incident("a", 1).setOutage(outage("shared", ReasonClass.kill_failed, 2)),
-                incident("b", 1).setOutage(outage("shared", ReasonClass.kill_failed, 2)),
-                incident("c", 1).setOutage(outage("alone", ReasonClass.kill_failed, 3)),
-                incident("d", 1).setOutage(outage("wrong", ReasonClass.kill_failed, 50)),
-                incident("d", 2)
-                        .setOutage(outage("wrong", ReasonClass.kill_failed, 50))
-                        .setStatus(Status.withdrawn),
-                incident("e", 1).setOutage(outage("prolog", ReasonClass.prolog, 7)));
+                over(incident("a", 1), ReasonClass.kill_failed, 2),
+                over(incident("shares a's outage", 1), ReasonClass.kill_failed, 2)
+                        .setLost(List.of()),
+                over(incident("c", 1), ReasonClass.kill_failed, 3),
+                over(incident("d", 1), ReasonClass.kill_failed, 50),
+                over(incident("d", 2), ReasonClass.kill_failed, 50).setStatus(Status.withdrawn),
+                over(incident("e", 1), ReasonClass.prolog, 7),
+                over(incident("only completing", 1), ReasonClass.other, 1).setOutage(null));
         startIndexer();
         awaitIndexEqualToTopics();
 
@@ -388,7 +397,30 @@ abstract class RealServerStories {
                 .extracting(
                         bar -> bar.path("key").asText(),
                         bar -> bar.at("/1/value").asDouble())
-                .containsExactly(tuple("kill_failed", 5.0), tuple("prolog", 7.0));
+                .containsExactly(tuple("__missing__", 1.0), tuple("kill_failed", 5.0), tuple("prolog", 7.0));
+    }
+
+    private static Incident.Builder over(Incident.Builder incident, ReasonClass reason, int hours) {
+        Outage outage = outage(incident.getId(), reason, hours);
+        return incident.setOutage(outage)
+                .setStatus(Status.resolved)
+                .setOverAt(outage.getEndedAt())
+                .setLost(List.of(new LostTime(LostCause.outage, outage.getStartedAt(), outage.getEndedAt())));
+    }
+
+    @Test
+    void repeatOffendersAreTheNodesThatTheRecordsCountAgainst() throws Exception {
+        ResultRecords.publish(
+                kafka,
+                incident("hang", 1).setCountsAgainstNode(true),
+                incident("suspicion", 1).setConfidence(Confidence.suspected).setCountsAgainstNode(false));
+        startIndexer();
+        awaitIndexEqualToTopics();
+
+        SavedPanels saved = new SavedPanels(prefix);
+
+        assertThat(run(saved, saved.panel("offenders")).at("/hits/hits").findValuesAsText("_id"))
+                .containsExactly("hang");
     }
 
     private JsonNode run(SavedPanels saved, JsonNode panel) throws ServerException {
@@ -444,6 +476,6 @@ abstract class RealServerStories {
     }
 
     static ConditionFactory soon() {
-        return await().atMost(Duration.ofMinutes(2)).pollInterval(Duration.ofMillis(400));
+        return await().atMost(Duration.ofMinutes(1)).pollInterval(Duration.ofMillis(400));
     }
 }

@@ -3,19 +3,15 @@ package io.slurmcoroner.cli.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.slurmcoroner.cli.support.Child;
 import io.slurmcoroner.cli.support.Coroner;
 import io.slurmcoroner.cli.support.SearchProcess;
-import io.slurmcoroner.connectors.broker.EmbeddedBroker;
 import io.slurmcoroner.connectors.support.Programs;
 import io.slurmcoroner.connectors.support.StubServer;
 import io.slurmcoroner.connectors.support.WebhookReceiver;
 import io.slurmcoroner.engine.support.Essence;
-import io.slurmcoroner.engine.support.Story;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Status;
@@ -23,20 +19,15 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.assertj.core.api.ThrowingConsumer;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -94,7 +85,11 @@ class UpgradeTest {
                     .untilAsserted(() -> assertThat(site.records("search", "--limit=10000"))
                             .as("the old index, before anything has touched it")
                             .hasSameSizeAs(saved.incidents()));
-            try (Child run = site.start(coroner("run", "--embedded", "--port=" + site.port, "--listen=off"), "Running")) {
+            assertThat(Coroner.run("search", "--config", site.settings, "--since=2026-03-05", "--status=open", "cn01")
+                            .out())
+                    .contains("OPEN", "Kill task failed");
+            try (Child run =
+                    site.start(coroner("run", "--embedded", "--port=" + site.port, "--listen=off"), "Running")) {
                 assertStoriesGoOn(run, ofThatRelease);
                 run.eventually(this::assertIndexEqualsTopics);
                 assertThat(run.terminate()).isZero();
@@ -134,7 +129,8 @@ class UpgradeTest {
             try (Child run = site.start(coroner("run"), "Running")) {
                 assertThat(run.output()).contains(UPGRADED);
                 assertStoriesGoOn(run, this::assertNewRulesTellNothingOtherwise);
-                Essence.assertSame(site.findings("west"), UpgradeStory.elsewhere().analyzeAs("west"));
+                Essence.assertSame(
+                        site.findings("west"), UpgradeStory.elsewhere().analyzeAs("west"));
                 assertThat(run.terminate()).isZero();
             }
             try (Child run = site.start(coroner("run"), "Running")) {
@@ -157,9 +153,14 @@ class UpgradeTest {
     private void leaveOnTheOldHops(String cluster) throws IOException {
         try (var producer = site.kafka.producer(Map.of())) {
             for (SavedSite.HopRecord record : saved.hops()) {
-                byte[] renamed = ReleaseRecorder.text(record).replace("east", cluster).getBytes(StandardCharsets.ISO_8859_1);
+                byte[] renamed =
+                        ReleaseRecorder.text(record).replace("east", cluster).getBytes(StandardCharsets.ISO_8859_1);
                 var unused = producer.send(new ProducerRecord<>(
-                        record.topic(), record.partition(), UpgradeStory.RECORDED_AT.toEpochMilli(), record.key(), renamed));
+                        record.topic(),
+                        record.partition(),
+                        UpgradeStory.RECORDED_AT.toEpochMilli(),
+                        record.key(),
+                        renamed));
             }
         }
     }
@@ -169,7 +170,8 @@ class UpgradeTest {
         try (Child respond = site.start(coroner("respond"), "In charge")) {
             ofThatRelease.accept(run);
             site.ship("lab", STORY.after());
-            run.eventually(() -> Essence.assertSame(site.findings("lab"), STORY.whole().analyze()));
+            run.eventually(
+                    () -> Essence.assertSame(site.findings("lab"), STORY.whole().analyze()));
             respond.eventually(() -> assertThat(gists(pager.posts)).contains("resolved cn01", "firing cn02"));
             assertThat(respond.terminate()).isZero();
         }
@@ -216,13 +218,12 @@ class UpgradeTest {
                 .noneMatch(incident -> incident.getKind() == IncidentKind.storm)
                 .anyMatch(incident -> incident.getHostlist().equals("boot1") && incident.getStatus() == Status.open);
 
-            site.ship("north", STORY.oneOfTheStormReturns());
-            run.eventually(() -> assertThat(site.findings("north").incidents())
-                    .filteredOn(each -> each.getHostlist().startsWith("ib"))
-                    .extracting(each -> each.getStatus() + " " + each.getHostlist() + " " + (each.getStormId() != null))
-                    .containsExactlyInAnyOrder(
-                            "open ib[1-3] false", "resolved ib1 true", "open ib2 true", "open ib3 true"));
-
+        site.ship("north", STORY.oneOfTheStormReturns());
+        run.eventually(() -> assertThat(site.findings("north").incidents())
+                .filteredOn(each -> each.getHostlist().startsWith("ib"))
+                .extracting(each -> each.getStatus() + " " + each.getHostlist() + " " + (each.getStormId() != null))
+                .containsExactlyInAnyOrder(
+                        "open ib[1-3] false", "resolved ib1 true", "open ib2 true", "open ib3 true"));
     }
 
     /** Whole records are compared, so the old documents must have been written again. */

@@ -12,18 +12,19 @@ import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.KillSequence;
+import io.slurmcoroner.schemas.LostCause;
 import io.slurmcoroner.schemas.Outage;
-import io.slurmcoroner.schemas.PlannedTime;
 import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.Status;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,7 @@ public final class Documents {
         if (incident.getStatus() == Status.withdrawn) {
             return stub(Dataset.INCIDENTS, record);
         }
-        ObjectNode source = shared(Dataset.INCIDENTS, record, incident.getStartedAt(), incident.getEndedAt());
+        ObjectNode source = shared(Dataset.INCIDENTS, record, incident.getStartedAt(), incident.getOverAt());
         boolean aboutNodes = incident.getKind() == IncidentKind.node_outage || incident.getKind() == IncidentKind.storm;
         ObjectNode event = source.withObjectProperty("event")
                 .put("kind", "alert")
@@ -66,14 +67,12 @@ public final class Documents {
         Outage outage = incident.getOutage();
         if (outage != null) {
             event.put("reason", outage.getReason());
-            Instant back = outage.getEndedAt() != null ? outage.getEndedAt() : outage.getBackBy();
-            between(outage.getStartedAt(), back).ifPresent(out -> {
-                double unplanned = hours(unplanned(incident, outage.getStartedAt(), out));
-                derived.put("outage_hours", hours(out)).put("unplanned_hours", unplanned);
-                if (incident.getGpus() != null) {
-                    derived.put("gpu_hours", unplanned * incident.getGpus());
-                }
-            });
+        }
+        if (incident.getOverAt() != null && !incident.getLost().isEmpty()) {
+            double unplanned = hours(incident, Set.of(LostCause.completing, LostCause.outage));
+            derived.put("unplanned_hours", unplanned);
+            derived.put("gpu_hours", incident.getGpus() == null ? null : unplanned * incident.getGpus());
+            derived.put("outage_hours", hours(incident, EnumSet.complementOf(EnumSet.of(LostCause.completing))));
         }
         timeline(derived.putArray("timeline"), record.path("timeline"));
         return new Document(Dataset.INCIDENTS, incident.getId(), incident.getRevision(), source.toString());
@@ -162,24 +161,13 @@ public final class Documents {
                 record.at("/members/job_ids").valueStream().map(JsonNode::asText));
     }
 
-    /** An outage's length without its planned stretches, which may overlap each other and its ends. */
-    private static Duration unplanned(Incident incident, Instant start, Duration length) {
-        Instant end = start.plus(length);
-        Instant countedTo = start;
-        Duration rest = length;
-        for (PlannedTime planned : incident.getPlannedTimes()) {
-            Instant from = Collections.max(List.of(countedTo, planned.getFrom()));
-            Instant until = planned.getUntil() == null ? end : Collections.min(List.of(end, planned.getUntil()));
-            if (from.isBefore(until)) {
-                rest = rest.minus(Duration.between(from, until));
-                countedTo = until;
-            }
-        }
-        return rest;
-    }
-
-    private static double hours(Duration time) {
-        return time.toMillis() / 3_600_000.0;
+    private static double hours(Incident incident, Set<LostCause> causes) {
+        return incident.getLost().stream()
+                        .filter(lost -> causes.contains(lost.getCause()))
+                        .flatMap(lost -> between(lost.getFrom(), lost.getUntil()).stream())
+                        .mapToLong(Duration::toMillis)
+                        .sum()
+                / 3_600_000.0;
     }
 
     private static Stream<String> nodesOf(@Nullable String hostlist) {

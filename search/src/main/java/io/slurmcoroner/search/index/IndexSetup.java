@@ -16,7 +16,6 @@ final class IndexSetup {
     private static final Logger LOG = LoggerFactory.getLogger(IndexSetup.class);
     // Above the catch-all templates that sites tend to have; equal priorities would clash.
     private static final int PRIORITY = 470;
-    private static final String FIELDS_VERSION = "fields_version";
 
     private final Http http;
     private final String prefix;
@@ -51,7 +50,12 @@ final class IndexSetup {
         } else if (!upToDate.get(uuid)) {
             upToDate.put(uuid, hasFields(dataset));
         }
-        return upToDate.getOrDefault(uuid, false) ? uuid + "/" + Dataset.FIELDS_VERSION : uuid;
+        return upToDate.getOrDefault(uuid, false) ? uuid + "/" + fingerprint(dataset) : uuid;
+    }
+
+    private static String fingerprint(Dataset dataset) {
+        return Integer.toHexString(
+                dataset.fields().stream().map(MappedField::name).toList().hashCode());
     }
 
     private void create(Dataset dataset) throws ServerException {
@@ -89,9 +93,11 @@ final class IndexSetup {
     }
 
     private boolean hasFields(Dataset dataset) throws ServerException {
-        Reply mapping = http.get("/" + dataset.alias(prefix) + "/_mapping?filter_path=*.mappings._meta");
+        Reply mapping = http.get("/" + dataset.alias(prefix) + "/_mapping");
         require("read the mapping of " + dataset.alias(prefix), mapping);
-        return mapping.body().findPath(FIELDS_VERSION).asInt() >= Dataset.FIELDS_VERSION;
+        JsonNode mapped = mapping.body().findPath("mappings");
+        return dataset.fields().stream()
+                .noneMatch(field -> mapped.at(field.pointer()).isMissingNode());
     }
 
     private void require(String doing, Reply reply) throws ServerException {
@@ -122,10 +128,8 @@ final class IndexSetup {
 
     private static ObjectNode mappings(Dataset dataset) {
         ObjectNode mappings = JsonNodeFactory.instance.objectNode().put("dynamic", false);
-        mappings.putObject("_meta").put(FIELDS_VERSION, Dataset.FIELDS_VERSION);
         for (MappedField field : dataset.fields()) {
-            ObjectNode mapping =
-                    mappings.withObject("/properties/" + field.name().replace(".", "/properties/"));
+            ObjectNode mapping = mappings.withObject(field.pointer());
             mapping.put("type", field.type().mappingName());
             if (field.type() == MappedField.Type.KEYWORD) {
                 mapping.put("ignore_above", Documents.MAX_KEYWORD);

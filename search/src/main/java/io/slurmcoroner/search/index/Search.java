@@ -72,12 +72,20 @@ public final class Search {
                 .put("field", field);
     }
 
+    /** It was not over by then. */
     public void since(Instant time) {
-        conditions.addObject().withObject("/range/@timestamp").put("gte", time.toString());
+        ArrayNode either = conditions.addObject().withArray("/bool/should");
+        either.addObject().putObject("term").put("slurm.status", "open");
+        either.addObject().withObject("/range/event.end").put("gte", time.toString());
+        either.addObject().withObject("/range/@timestamp").put("gte", time.toString());
     }
 
+    /** It or its outage had begun by then. What has no time to judge it by is never left out. */
     public void before(Instant time) {
-        conditions.addObject().withObject("/range/@timestamp").put("lt", time.toString());
+        ArrayNode either = conditions.addObject().withArray("/bool/should");
+        either.addObject().withObject("/range/event.start").put("lt", time.toString());
+        either.addObject().withObject("/range/slurm.outage.started_at").put("lt", time.toString());
+        either.addObject().withObject("/bool/must_not/exists").put("field", "event.start");
     }
 
     public Hits run(Endpoint server, String prefix, int limit) {

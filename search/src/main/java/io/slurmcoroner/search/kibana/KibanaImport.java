@@ -47,7 +47,7 @@ public final class KibanaImport {
         } catch (ServerException trouble) {
             throw Failure.of(trouble.getMessage(), trouble);
         }
-        return Dashboards.all().stream().map(Dashboards.Dashboard::title).toList();
+        return SavedObjects.dashboardTitles(prefix);
     }
 
     /** The status is 200 even if nothing was imported. */

@@ -7,18 +7,14 @@ import static io.slurmcoroner.connectors.support.StubServer.parse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.slurmcoroner.connectors.support.ResultRecords;
-import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillSequence;
-import io.slurmcoroner.schemas.Planned;
-import io.slurmcoroner.schemas.PlannedTime;
-import io.slurmcoroner.schemas.ReasonClass;
+import io.slurmcoroner.schemas.LostCause;
+import io.slurmcoroner.schemas.LostTime;
+import io.slurmcoroner.schemas.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
-import org.apache.avro.Schema;
 import org.junit.jupiter.api.Test;
 
 class DocumentsTest {
@@ -69,22 +65,23 @@ class DocumentsTest {
     }
 
     @Test
-    void plannedStretchesThatOverlapAreTakenOffAnOutageOnce() {
+    void hoursAreTheSumsOfWhatTheRecordBooks() {
         Incident outage = incident("a", 1)
-                .setOutage(ResultRecords.outage("o", ReasonClass.not_responding, 10))
+                .setStatus(Status.resolved)
+                .setOverAt(hour(10))
                 .setGpus(4)
-                .setPlannedTimes(List.of(
-                        new PlannedTime(Planned.maintenance, hour(-5), hour(3), null),
-                        new PlannedTime(Planned.silenced, hour(1), hour(2), null),
-                        new PlannedTime(Planned.silenced, hour(2), hour(4), null),
-                        new PlannedTime(Planned.reboot, hour(9), null, null)))
+                .setLost(List.of(
+                        new LostTime(LostCause.completing, hour(0), hour(1)),
+                        new LostTime(LostCause.maintenance, hour(1), hour(6)),
+                        new LostTime(LostCause.outage, hour(6), hour(10))))
                 .build();
 
-        JsonNode derived = parse(Documents.of(outage).json()).path("derived");
+        JsonNode document = parse(Documents.of(outage).json());
 
-        assertThat(derived.path("outage_hours").asDouble()).isEqualTo(10);
-        assertThat(derived.path("unplanned_hours").asDouble()).isEqualTo(5);
-        assertThat(derived.path("gpu_hours").asDouble()).isEqualTo(20);
+        assertThat(document.at("/event/end").asText()).isEqualTo(hour(10).toString());
+        assertThat(document.at("/derived/outage_hours").asDouble()).isEqualTo(9);
+        assertThat(document.at("/derived/unplanned_hours").asDouble()).isEqualTo(5);
+        assertThat(document.at("/derived/gpu_hours").asDouble()).isEqualTo(20);
     }
 
     @Test
@@ -105,23 +102,15 @@ class DocumentsTest {
     }
 
     @Test
-    void everyMappedFieldOfARecordIsInItsSchema() {
-        for (Dataset dataset : Dataset.values()) {
-            Schema root = dataset == Dataset.INCIDENTS ? Codec.INCIDENTS.schema() : Codec.KILLS.schema();
-            assertThat(dataset.fields().stream().map(MappedField::name).filter(name -> name.startsWith("slurm.")))
-                    .isNotEmpty()
-                    .isSubsetOf(paths("slurm", root).toList());
-        }
-    }
-
-    private static Stream<String> paths(String path, Schema schema) {
-        return switch (schema.getType()) {
-            case RECORD ->
-                schema.getFields().stream().flatMap(field -> paths(path + "." + field.name(), field.schema()));
-            case UNION -> schema.getTypes().stream().flatMap(type -> paths(path, type));
-            case ARRAY -> paths(path, schema.getElementType());
-            default -> Stream.of(path);
-        };
+    void theSchemaGivesEachFieldOfARecordItsType() {
+        assertThat(Dataset.INCIDENTS.fields())
+                .contains(
+                        new MappedField("slurm.resume.allowed", MappedField.Type.BOOLEAN),
+                        new MappedField("slurm.resume.against.code", MappedField.Type.KEYWORD),
+                        new MappedField("slurm.resume.against.text", MappedField.Type.TEXT),
+                        new MappedField("slurm.lost.from", MappedField.Type.DATE),
+                        new MappedField("slurm.job.id", MappedField.Type.KEYWORD),
+                        new MappedField("slurm.gpus", MappedField.Type.LONG));
     }
 
     private static KillSequence.Builder step(int seconds) {

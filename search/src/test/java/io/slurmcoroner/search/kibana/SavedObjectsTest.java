@@ -5,9 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.slurmcoroner.search.support.SavedPanels;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -23,10 +20,15 @@ class SavedObjectsTest {
     private final SavedPanels saved = new SavedPanels("slurm");
 
     @Test
-    void theFileInTheRepositoryIsUpToDate() throws IOException {
-        assertThat(Files.readString(Path.of("../connectors/kibana/slurm-coroner.ndjson")))
-                .as("write it anew with: bin/coroner dashboards --print")
-                .isEqualTo(SavedObjects.ndjson("slurm"));
+    void anotherPrefixRenamesEveryObjectAndAliasAndNoField() {
+        SavedPanels other = new SavedPanels("hpc");
+
+        assertThat(other.objects).allMatch(object -> object.path("id").asText().startsWith("hpc-coroner-"));
+        assertThat(other.panels())
+                .extracting(other::index)
+                .containsOnly("hpc-incidents", "hpc-open-incidents", "hpc-incidents,hpc-open-incidents", "hpc-kills");
+        assertThat(other.panels().stream().map(SavedPanels::query))
+                .isEqualTo(saved.panels().stream().map(SavedPanels::query).toList());
     }
 
     @Test

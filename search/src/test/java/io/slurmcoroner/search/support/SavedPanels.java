@@ -106,6 +106,9 @@ public final class SavedPanels {
             case "terms" -> {
                 String by = params.path("orderBy").asText();
                 body.set("size", params.path("size"));
+                if (params.path("missingBucket").asBoolean()) {
+                    body.put("missing", "__missing__");
+                }
                 body.putObject("order").set(byCount && !by.equals("_key") ? "_count" : by, params.path("order"));
             }
             case "histogram" -> body.put("min_doc_count", 1).set("interval", params.path("interval"));
@@ -121,14 +124,8 @@ public final class SavedPanels {
         String type = metric.path("type").asText();
         switch (type) {
             case "count" -> {}
-            case "max", "cardinality" ->
+            case "max", "sum", "cardinality" ->
                 level.withObject("/aggs").putObject(id).putObject(type).set("field", params.path("field"));
-            case "sum_bucket" -> {
-                addMetric(addBucket(level, params.path("customBucket"), false), params.path("customMetric"));
-                String path = params.at("/customBucket/id").asText() + ">"
-                        + params.at("/customMetric/id").asText();
-                level.withObject("/aggs").putObject(id).putObject(type).put("buckets_path", path);
-            }
             default -> throw new AssertionError("unknown metric " + type);
         }
     }
