@@ -214,7 +214,7 @@ public final class Codec<T extends SpecificRecordBase> {
 
     /** Reads what {@link #toJson} of any release wrote, and converts it as {@link #decode} would. */
     public T fromJson(JsonNode json) {
-        GenericRecord written = PlainJsonReader.read(json, schema.getFullName());
+        GenericRecord written = PlainJsonReader.read(json, schema);
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try {
             new GenericDatumWriter<>(written.getSchema())

@@ -2,6 +2,7 @@ package io.slurmcoroner.schemas;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
@@ -11,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 final class PlainJsonReader {
     private PlainJsonReader() {}
 
-    /** The record under the newest released schema of this name whose fields it all has. */
-    static GenericRecord read(JsonNode json, String fullName) {
-        Schema writers = ReleasedSchemas.ALL.stream()
-                .filter(each -> each.getFullName().equals(fullName))
+    /** The record under the newest schema of its type whose fields it all has. */
+    static GenericRecord read(JsonNode json, Schema today) {
+        Schema writers = Stream.concat(ReleasedSchemas.ALL.stream(), Stream.of(today))
+                .filter(each -> each.getFullName().equals(today.getFullName()))
                 .filter(each -> each.getFields().stream().allMatch(field -> json.has(field.name())))
                 .reduce((older, newer) -> newer)
-                .orElseThrow(() -> new IllegalArgumentException("not a whole " + fullName));
+                .orElseThrow(() -> new IllegalArgumentException("not a whole " + today.getName()));
         return record(json, writers);
     }
 
@@ -47,10 +48,7 @@ final class PlainJsonReader {
                         .toList();
             case ENUM ->
                 new GenericData.EnumSymbol(schema, schema.hasEnumSymbol(text) ? text : schema.getEnumDefault());
-            case LONG ->
-                schema.getLogicalType() == null
-                        ? json.asLong()
-                        : Instant.parse(text).toEpochMilli();
+            case LONG -> json.isTextual() ? Instant.parse(text).toEpochMilli() : json.asLong();
             case INT -> json.asInt();
             case BOOLEAN -> json.asBoolean();
             default -> text;

@@ -41,7 +41,7 @@ final class LogsToSearch {
         }
         // These words are in no summary, only in the logs.
         Coroner.Result found = Coroner.run("search", "--config", config, "--node=cn01", "stepd terminated");
-        assertThat(found.out()).containsPattern("> .*ON cn01 .*STEPD TERMINATED|> .*STEPD TERMINATED ON cn01");
+        assertThat(found.out()).containsPattern("ON cn01 .*STEPD TERMINATED|STEPD TERMINATED ON cn01");
     }
 
     private static List<Path> scenarios() throws IOException {

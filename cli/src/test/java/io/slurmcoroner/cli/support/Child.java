@@ -20,7 +20,7 @@ import org.awaitility.core.ThrowingRunnable;
 
 /** A process of a test's, with all that it prints in one file. */
 public final class Child implements AutoCloseable {
-    public static final Duration PATIENCE = Duration.ofMinutes(3);
+    public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 180));
 
     private static final HttpClient HTTP = HttpClient.newHttpClient();
     private static final Pattern ADDRESS = Pattern.compile("Metrics: (http://[^/]+)/");

@@ -65,6 +65,9 @@ class UpgradeTest {
         goOnEmbedded("0.2.0", run -> {
             assertThat(revisedOtherwise()).isEmpty();
             assertThat(site.findings("south").incidents())
+                    .extracting(Incident::getHostlist, each -> each.getResume().getAllowed(), Incident::getActionable)
+                    .contains(tuple("gpu1", true, true), tuple("gpu2", false, false));
+            assertThat(site.findings("south").incidents())
                     .extracting(
                             Incident::getHostlist,
                             Incident::getGpus,
@@ -87,7 +90,7 @@ class UpgradeTest {
                             .hasSameSizeAs(saved.incidents()));
             assertThat(Coroner.run("search", "--config", site.settings, "--since=2026-03-05", "--status=open", "cn01")
                             .out())
-                    .contains("OPEN", "Kill task failed");
+                    .contains("OPEN", "Kill task failed", "2026-03-05 17:30:00");
             try (Child run =
                     site.start(coroner("run", "--embedded", "--port=" + site.port, "--listen=off"), "Running")) {
                 assertStoriesGoOn(run, ofThatRelease);
@@ -168,6 +171,7 @@ class UpgradeTest {
     /** Only what happens after the upgrade is sent to the pager. */
     private void assertStoriesGoOn(Child run, ThrowingConsumer<Child> ofThatRelease) throws Exception {
         try (Child respond = site.start(coroner("respond"), "In charge")) {
+            run.eventually(this::assertHeldIncidentsArePublishedWithTheirConclusions);
             ofThatRelease.accept(run);
             site.ship("lab", STORY.after());
             run.eventually(
@@ -186,6 +190,31 @@ class UpgradeTest {
             last.put(revision.getId(), revision.getRevision());
         }
         assertThat(site.read(site.kafka.topics().deadLetters())).isEmpty();
+    }
+
+    /** The JSON topic is read, since decoding an old Avro record would draw conclusions of its own. */
+    private void assertHeldIncidentsArePublishedWithTheirConclusions() throws IOException {
+        Map<String, JsonNode> latest = new HashMap<>();
+        site.read(site.kafka.topics().incidentsJson()).stream()
+                .map(record -> StubServer.parse(new String(record.value(), StandardCharsets.UTF_8)))
+                .forEach(record -> latest.put(record.get("id").asText(), record));
+        for (JsonNode was : saved.incidents()) {
+            assertThat(latest.get(was.get("id").asText()).has("counts_against_node"))
+                    .as(was.get("id").asText())
+                    .isTrue();
+        }
+        assertThat(latest.values())
+                .filteredOn(each -> each.get("cluster").asText().equals("lab"))
+                .extracting(
+                        each -> each.get("hostlist").asText(),
+                        each -> each.get("counts_against_node").asBoolean(),
+                        each -> each.at("/resume/allowed").asText("in service"),
+                        each -> each.at("/resume/against").findValuesAsText("code").contains("storm"))
+                .contains(
+                        tuple("cn01", true, "true", false),
+                        tuple("cn03", false, "in service", false),
+                        tuple("cn04", false, "false", false),
+                        tuple("sw1", false, "false", true));
     }
 
     /** The incidents that are new since the upgrade, or have another status or storm. None may be gone. */
