@@ -101,10 +101,7 @@ public final class SearchCommand implements Callable<Integer> {
         Search.Hits hits =
                 search(settings).run(IndexSettings.server(settings), settings.get(IndexSettings.PREFIX), limit);
         PrintWriter out = spec.commandLine().getOut();
-        IncidentText text = new IncidentText(
-                new TerminalLayout(out, colour.enabled()),
-                ViewSettings.times(settings),
-                ViewSettings.timeouts(settings));
+        IncidentText text = new IncidentText(new TerminalLayout(out, colour.enabled()), ViewSettings.times(settings));
         for (JsonNode document : hits.documents()) {
             JsonNode record = document.path("slurm");
             if (format == Format.JSON) {

@@ -1,6 +1,7 @@
 package io.slurmcoroner.cli.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionTimeoutException;
 import org.awaitility.core.ThrowingRunnable;
 
 /** A process of a test's, with all that it prints in one file. */
@@ -75,6 +77,14 @@ public final class Child implements AutoCloseable {
 
     /** Waits for an assertion to hold, and fails with the output if the process ends first. */
     public void eventually(ThrowingRunnable assertion) {
+        try {
+            awaitWhileAlive(assertion);
+        } catch (ConditionTimeoutException e) {
+            throw new AssertionError(e.getMessage() + "\nThe process printed:\n" + contentOf(log.toFile()), e);
+        }
+    }
+
+    private void awaitWhileAlive(ThrowingRunnable assertion) {
         await().atMost(PATIENCE)
                 .pollInterval(Duration.ofMillis(200))
                 // A process that is on its way out is better explained by its output.

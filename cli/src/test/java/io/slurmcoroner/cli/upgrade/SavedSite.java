@@ -23,7 +23,7 @@ record SavedSite(Path folder) {
     record HopRecord(String topic, int partition, byte[] key, byte[] value) {}
 
     static SavedSite unpack(String release, Path folder) throws IOException {
-        tar("-xzf", archive(release), "--no-same-owner", "-C", folder);
+        tar("-xzf", archive(release), "--no-same-owner", "--same-permissions", "-C", folder);
         return new SavedSite(folder);
     }
 

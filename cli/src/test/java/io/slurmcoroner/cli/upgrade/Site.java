@@ -2,6 +2,8 @@ package io.slurmcoroner.cli.upgrade;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.slurmcoroner.cli.settings.KafkaSettings;
+import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.support.Child;
 import io.slurmcoroner.cli.support.Coroner;
 import io.slurmcoroner.connectors.broker.EmbeddedBroker;
@@ -11,7 +13,6 @@ import io.slurmcoroner.engine.analysis.Findings;
 import io.slurmcoroner.engine.support.Story;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Incident;
-import io.slurmcoroner.schemas.Topics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +32,7 @@ import org.apache.kafka.common.TopicPartition;
 final class Site {
     final Path folder;
     final int port = EmbeddedBroker.freePort(0);
-    final Kafka kafka = new Kafka("127.0.0.1:" + port, Map.of(), new Topics("slurm"));
+    final Kafka kafka;
     final Path settings;
     final PastClock clock;
 
@@ -43,7 +44,7 @@ final class Site {
                 folder.resolve("coroner.conf"),
                 Stream.concat(
                                 Stream.of(
-                                        "bootstrap-server = " + kafka.bootstrapServers(),
+                                        "bootstrap-server = 127.0.0.1:" + port,
                                         "data-dir = " + data(),
                                         "partitions = 2",
                                         "timezone = UTC",
@@ -52,6 +53,7 @@ final class Site {
                                         "http.listen = off"),
                                 Stream.of(more))
                         .toList());
+        kafka = KafkaSettings.kafka(Settings.load(settings, Map.of(), Map.of()));
     }
 
     Path data() {

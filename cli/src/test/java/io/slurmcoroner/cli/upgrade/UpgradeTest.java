@@ -19,6 +19,8 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,6 +84,7 @@ class UpgradeTest {
         Programs.require("setpriv");
         try (SearchProcess search = new SearchProcess("opensearch", Path.of("target"))) {
             open(release, "index.url = http://127.0.0.1:" + search.port());
+            assertThat(Files.getPosixFilePermissions(site.data())).contains(PosixFilePermission.OTHERS_READ);
             PathUtils.copyDirectory(saved.searchData(), search.data());
             search.launch();
             await().atMost(Child.PATIENCE)
@@ -93,6 +96,8 @@ class UpgradeTest {
                     .contains("OPEN", "Kill task failed", "2026-03-05 17:30:00");
             try (Child run =
                     site.start(coroner("run", "--embedded", "--port=" + site.port, "--listen=off"), "Running")) {
+                assertThat(Files.getPosixFilePermissions(site.data()))
+                        .isEqualTo(PosixFilePermissions.fromString("rwx------"));
                 assertStoriesGoOn(run, ofThatRelease);
                 run.eventually(this::assertIndexEqualsTopics);
                 assertThat(run.terminate()).isZero();
@@ -193,23 +198,26 @@ class UpgradeTest {
     }
 
     /** The JSON topic is read, since decoding an old Avro record would draw conclusions of its own. */
-    private void assertHeldIncidentsArePublishedWithTheirConclusions() throws IOException {
+    private void assertHeldIncidentsArePublishedWithTheirConclusions() {
         Map<String, JsonNode> latest = new HashMap<>();
         site.read(site.kafka.topics().incidentsJson()).stream()
                 .map(record -> StubServer.parse(new String(record.value(), StandardCharsets.UTF_8)))
                 .forEach(record -> latest.put(record.get("id").asText(), record));
-        for (JsonNode was : saved.incidents()) {
-            assertThat(latest.get(was.get("id").asText()).has("counts_against_node"))
-                    .as(was.get("id").asText())
-                    .isTrue();
-        }
+        latest.values().removeIf(each -> each.get("status").asText().equals("withdrawn"));
+        // Today's rules find a hang where 0.1.0 saw these resolved outages, so they are not held any more.
+        assertThat(latest.values())
+                .filteredOn(each -> !each.has("counts_against_node"))
+                .extracting(each -> each.get("id").asText())
+                .isSubsetOf("north:twice1:outage:20260305T153450Z", "north:twice2:outage:20260305T165810Z");
         assertThat(latest.values())
                 .filteredOn(each -> each.get("cluster").asText().equals("lab"))
                 .extracting(
                         each -> each.get("hostlist").asText(),
                         each -> each.get("counts_against_node").asBoolean(),
                         each -> each.at("/resume/allowed").asText("in service"),
-                        each -> each.at("/resume/against").findValuesAsText("code").contains("storm"))
+                        each -> each.at("/resume/against")
+                                .findValuesAsText("code")
+                                .contains("storm"))
                 .contains(
                         tuple("cn01", true, "true", false),
                         tuple("cn03", false, "in service", false),
