@@ -62,7 +62,7 @@ class ArchitectureTest {
 
     /** Each conclusion is drawn once, and stands in the record. */
     @ParameterizedTest
-    @ValueSource(strings = {"views", "search"})
+    @ValueSource(strings = {"views", "search", "respond"})
     void aReaderOfTheRecordsDoesNotUseTheRules(String module) {
         noClasses()
                 .that()
@@ -92,7 +92,8 @@ class ArchitectureTest {
     void theConnectorsDoNotKnowStreamsOrRocksDb() {
         noClasses()
                 .that()
-                .resideInAnyPackage("io.slurmcoroner.connectors..", "io.slurmcoroner.respond..", "io.slurmcoroner.search..")
+                .resideInAnyPackage(
+                        "io.slurmcoroner.connectors..", "io.slurmcoroner.respond..", "io.slurmcoroner.search..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.apache.kafka.streams..", "org.rocksdb..")

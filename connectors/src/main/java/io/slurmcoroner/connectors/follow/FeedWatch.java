@@ -17,6 +17,7 @@ import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.DescribeConsumerGroupsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
@@ -92,10 +93,15 @@ public final class FeedWatch implements AutoCloseable {
     private FeedState.KafkaThere service(Admin client, FeedState.@Nullable Arrivals arrived, Instant now)
             throws ExecutionException, InterruptedException {
         try {
-            boolean running = hasMembers(client);
+            List<MemberDescription> members = members(client);
+            boolean running = !members.isEmpty();
             Map<TopicPartition, Long> committed = committed(client);
             Set<TopicPartition> read = new HashSet<>(arrivals.ends().keySet());
-            read.addAll(committed.keySet());
+            // Offsets outlive a topic's use, as on the inner topics of an earlier release.
+            members.stream()
+                    .flatMap(member -> member.assignment().topicPartitions().stream())
+                    .filter(committed::containsKey)
+                    .forEach(read::add);
             Map<TopicPartition, Long> starts = offsets(client, read, OffsetSpec.earliest());
             Map<TopicPartition, Long> ends = offsets(client, read, OffsetSpec.latest());
             // Some records are always under way, so only those count that still wait a little later.
@@ -117,7 +123,7 @@ public final class FeedWatch implements AutoCloseable {
         }
     }
 
-    private boolean hasMembers(Admin client) throws ExecutionException, InterruptedException {
+    private List<MemberDescription> members(Admin client) throws ExecutionException, InterruptedException {
         try {
             return client
                     .describeConsumerGroups(List.of(group), new DescribeConsumerGroupsOptions().timeoutMs(PATIENCE_MS))
@@ -125,10 +131,11 @@ public final class FeedWatch implements AutoCloseable {
                     .get()
                     .values()
                     .stream()
-                    .anyMatch(each -> !each.members().isEmpty());
+                    .flatMap(each -> each.members().stream())
+                    .toList();
         } catch (ExecutionException e) {
             if (e.getCause() instanceof GroupIdNotFoundException) {
-                return false;
+                return List.of();
             }
             throw e;
         }
