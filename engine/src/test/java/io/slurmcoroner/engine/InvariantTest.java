@@ -48,6 +48,17 @@ class InvariantTest {
         Essence.assertSame(streamed(Soup.scrambled(story.routed(), chance), chance), story.analyze());
     }
 
+    @Property(tries = 60, seed = "3", shrinking = ShrinkingMode.OFF)
+    void accountingObeysItWithOrWithoutPolls(@ForAll long seed) {
+        Random chance = new Random(seed);
+        Story story = SnapshotSoup.addAccountingTo(Soup.of(chance), chance);
+        if (chance.nextBoolean()) {
+            SnapshotSoup.addTo(story, chance);
+        }
+
+        Essence.assertSame(streamed(Soup.scrambled(story.routed(), chance), chance), story.analyze());
+    }
+
     private static Findings streamed(List<Consumer<Router>> items, Random chance) {
         Stages stages = new Stages();
         for (Consumer<Router> item : items) {

@@ -8,6 +8,7 @@ import io.slurmcoroner.engine.analysis.Analysis;
 import io.slurmcoroner.engine.analysis.Findings;
 import io.slurmcoroner.engine.explain.ErrorDigest;
 import io.slurmcoroner.input.facts.ClusterFact;
+import io.slurmcoroner.input.facts.Source;
 import io.slurmcoroner.input.files.FactReader;
 import io.slurmcoroner.input.files.JobWatcher;
 import io.slurmcoroner.input.snapshot.JobOwner;
@@ -74,7 +75,12 @@ public final class FileAnalysis {
         ErrorDigest errors = new ErrorDigest(RuleSettings.rules(settings)
                 .apply(settings.get(RuleSettings.CLUSTER))
                 .catalogue());
-        Consumer<ClusterFact> seen = watcher.andThen(line -> errors.add(line.fact()));
+        Consumer<ClusterFact> seen = line -> {
+            if (line.fact().line().source() != Source.ACCOUNTING) {
+                watcher.accept(line);
+                errors.add(line.fact());
+            }
+        };
         InputSettings.FileOptions files = InputSettings.fileOptions(settings, node, paths, now);
         files.zone().text().filter(text -> files.zone().isContradicted()).ifPresent(warn);
         InputSummary input;
@@ -90,7 +96,8 @@ public final class FileAnalysis {
         snapshots.forEach(analysis::accept);
         err.println("Read " + Text.count(input.lines(), "line") + " in " + Text.count(input.files(), "file") + ": "
                 + input.controller().lines() + " known from the controller, "
-                + input.nodes().lines() + " from nodes" + (snapshots.isEmpty() ? "." : ", and Slurm's own output.")
+                + input.nodes().lines() + " from nodes"
+                + (snapshots.isEmpty() && input.events().lines() == 0 ? "." : ", and Slurm's own output.")
                 + files.zone().shortText());
         analysis.finish().failures().forEach(warn);
         return new Result(findings, input, errors, snapshots);

@@ -65,6 +65,9 @@ final class CorrelateTables {
 
     /** Node, time: when whole polls began and ceased to list it. */
     final Table<Said> listings;
+    /** Node, start: the rows of accounting's events. */
+    final Table<Fact> events;
+
     /** Series. */
     final Table<NodePolls.LastPoll> lastPolls;
 
@@ -129,6 +132,7 @@ final class CorrelateTables {
         published = new PublishedIncidents(state, cluster, expiry, publisher);
         nodeSnapshots = state.table(TableName.NODE_SNAPSHOTS, cluster, Said.class);
         listings = state.table(TableName.LISTINGS, cluster, Said.class);
+        events = state.table(TableName.EVENTS, cluster, Fact.class);
         lastPolls = state.table(TableName.LAST_POLLS, cluster, NodePolls.LastPoll.class);
         heard = state.table(TableName.HEARD, cluster, NodePolls.Heard.class);
         pollHours = state.table(TableName.POLL_HOURS, cluster, Polls.Hour.class);

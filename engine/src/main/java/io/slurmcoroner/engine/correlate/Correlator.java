@@ -6,12 +6,14 @@ import io.slurmcoroner.engine.hop.ToCorrelate;
 import io.slurmcoroner.engine.publish.Outbox;
 import io.slurmcoroner.engine.publish.Publisher;
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.engine.rules.outage.EventRows;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.FirstHeard;
 import io.slurmcoroner.engine.state.Stage;
 import io.slurmcoroner.engine.state.State;
 import io.slurmcoroner.engine.state.TableName;
 import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.input.facts.Line;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -54,6 +56,9 @@ public final class Correlator extends Stage<ToCorrelate, CorrelateTables> {
             forEachNode(tables, start.nodes(), node -> node.add(start.start()));
         } else if (item instanceof ToCorrelate.NodeLine line) {
             forEachNode(tables, requireNonNull(line.line().message().nodes()), node -> node.add(line.line()));
+            if (line.line().is(Kind.NODE_EVENT)) {
+                heard(tables, EventRows.reach(line.line()));
+            }
         } else if (item instanceof ToCorrelate.LogProgress progress) {
             tables.clock.advance(progress.controllerAt(), waiting -> wake(tables, waiting));
         } else if (item instanceof ToCorrelate.HostMinute minute) {

@@ -47,7 +47,11 @@ final class NodeAggregate {
     }
 
     void add(Fact line) {
-        if (new NodeLines(tables, node).add(line.about(node))) {
+        if (line.is(Kind.NODE_EVENT)) {
+            if (new NodeEvents(tables, node).add(line)) {
+                changedAt(line.at() - rules.neighbour(), NodeSpan.margin(rules));
+            }
+        } else if (new NodeLines(tables, node).add(line.about(node))) {
             if (line.is(Kind.NODE_RESPONDING) && line.at() > row().busyUntil()) {
                 // Every boot of a cloud node logs it.
                 return;

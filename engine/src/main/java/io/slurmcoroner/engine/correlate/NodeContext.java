@@ -1,6 +1,7 @@
 package io.slurmcoroner.engine.correlate;
 
 import io.slurmcoroner.engine.rules.outage.Closes;
+import io.slurmcoroner.engine.rules.outage.EventRows;
 import io.slurmcoroner.engine.rules.outage.NodeSnapshots;
 import io.slurmcoroner.engine.rules.planned.Window;
 import io.slurmcoroner.engine.rules.snapshot.Listings;
@@ -9,6 +10,7 @@ import io.slurmcoroner.engine.rules.snapshot.SnapshotHistory;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
+import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.input.notes.Silence;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +22,8 @@ final class NodeContext {
     final Closes closes;
     final Notes notes;
     final List<Table.Row<Said>> snapshotRows;
+    final NodeEvents events;
+    final List<Table.Row<Fact>> eventRows;
 
     private final CorrelateTables tables;
     private final String node;
@@ -37,11 +41,14 @@ final class NodeContext {
         history = new SnapshotHistory(Table.values(snapshotRows), tables.polls);
         listed = new SnapshotHistory(
                 Table.values(new SnapshotRows(tables, tables.listings).from(node, from)), tables.polls);
+        events = new NodeEvents(tables, node);
+        eventRows = events.from(from - tables.rules.neighbour());
         notes = Notes.ofNode(tables, node);
         closes = new Closes(notes.all(), tables.rules);
         snapshots = new NodeSnapshots(
                 history,
                 new Listings(listed, tables.polls),
+                new EventRows(Table.values(eventRows), tables.rules),
                 heard == null ? Long.MAX_VALUE : heard.firstPoll(),
                 closes,
                 tables.rules);

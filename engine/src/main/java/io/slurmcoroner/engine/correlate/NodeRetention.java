@@ -66,6 +66,7 @@ final class NodeRetention {
         proofs.forEach(start -> read.starts.keep(start, closed));
         read.logged.keep(incidents);
         keepSnapshots(read.context.snapshotRows, openFrom);
+        read.context.events.keep(read.context.eventRows, read.ownFrom, openFrom);
         read.context.notes.keep(openFrom);
         for (Table.Row<ToCorrelate.HangFound> hang : read.hangs) {
             long from = hang.value().place().from();

@@ -159,7 +159,7 @@ public final class Router {
                     hostTimes.merge(line.host(), reached, Math::max);
                     nodesLive |= !line.historical();
                 }
-                case JOB_OUTPUT, JOBCOMP, SLURM, SCONTROL, OPERATOR -> {}
+                case JOB_OUTPUT, JOBCOMP, SLURM, SCONTROL, OPERATOR, ACCOUNTING -> {}
             }
         }
 

@@ -6,6 +6,7 @@ import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.kill.JobRun;
 import io.slurmcoroner.engine.rules.kill.KillCause;
+import io.slurmcoroner.engine.rules.outage.EventRows;
 import io.slurmcoroner.engine.rules.outage.NodeSnapshots;
 import io.slurmcoroner.engine.rules.outage.Starts;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
@@ -117,7 +118,7 @@ final class Fields {
 
     /** A snapshot that only bears out a backfilled outage, as a cluster's first poll does, must not make it page. */
     private static Fact newestNews(Incident incident, List<Fact> lines) {
-        Fact logged = Evidence.last(lines, fact -> !fact.is(Kind.NODE_SNAPSHOT));
+        Fact logged = Evidence.last(lines, fact -> !fact.is(Kind.NODE_SNAPSHOT) || EventRows.isBeginning(fact));
         Current now = incident.getCurrent();
         if (logged == null || now == null) {
             return newest(lines);

@@ -52,7 +52,8 @@ public enum TableName {
     INHERITANCE('Z'),
     OPEN_COUNTS('#'),
     LAST_ARRIVALS('@'),
-    LISTINGS('9');
+    LISTINGS('9'),
+    EVENTS('E');
 
     private final byte prefix;
 

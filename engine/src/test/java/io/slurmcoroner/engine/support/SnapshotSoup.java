@@ -1,8 +1,14 @@
 package io.slurmcoroner.engine.support;
 
+import static java.util.Objects.requireNonNull;
+
+import io.slurmcoroner.input.facts.ClusterFact;
+import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.Message;
 import io.slurmcoroner.input.notes.OperatorNote;
 import io.slurmcoroner.input.snapshot.NodeSnapshot;
 import io.slurmcoroner.input.snapshot.Reservation;
+import io.slurmcoroner.input.snapshot.RunState;
 import io.slurmcoroner.input.snapshot.UserName;
 import io.slurmcoroner.schemas.Incident;
 import java.util.List;
@@ -45,6 +51,53 @@ public final class SnapshotSoup {
         soup.reservations();
         soup.notes();
         return story;
+    }
+
+    /** Rows of events, some read twice or without a gap, and the runs of the story's jobs. */
+    public static Story addAccountingTo(Story story, Random chance) {
+        SnapshotSoup soup = new SnapshotSoup(story, chance);
+        soup.runs();
+        NODES.forEach(soup::events);
+        return story;
+    }
+
+    private void events(String node) {
+        List<Double> times = times(8).stream().map(Math::floor).distinct().toList();
+        for (int i = 0; i < times.size(); i++) {
+            double start = times.get(i);
+            String state = pick(List.of("DRAIN", "DRAIN", "DOWN", "FAIL"));
+            String reason = chance.nextInt(8) == 0 ? "Powered down" : pick(REASONS);
+            boolean last = i + 1 == times.size();
+            double end = last || chance.nextInt(6) == 0 ? start : times.get(i + 1);
+            if (last || chance.nextInt(4) == 0) {
+                story.accounts(
+                        Accounted.openEvent(node, state, reason, start, last ? start + pick(List.of(1, 900)) : end));
+            }
+            if (chance.nextInt(3) > 0) {
+                story.accounts(Accounted.event(node, state, reason, start, end));
+            }
+        }
+    }
+
+    private void runs() {
+        for (ClusterFact line : story.facts()) {
+            Message start = line.fact().message();
+            if (line.fact().is(Kind.JOB_STARTED) && start.nodes() != null && chance.nextBoolean()) {
+                double at = seconds(line.fact().at());
+                story.accounts(Accounted.run(
+                        requireNonNull(start.job()).id(),
+                        pick(List.of(
+                                RunState.COMPLETED,
+                                RunState.FAILED,
+                                RunState.NODE_FAIL,
+                                RunState.CANCELLED,
+                                RunState.REQUEUED)),
+                        start.nodes(),
+                        1000L + chance.nextInt(3),
+                        at,
+                        Math.max(at, chance.nextBoolean() ? anyTime() : at + pick(List.of(5, 600)))));
+            }
+        }
     }
 
     private static double seconds(long millis) {

@@ -14,6 +14,7 @@ import io.slurmcoroner.input.notes.OperatorNote;
 import io.slurmcoroner.input.parse.LineParser;
 import io.slurmcoroner.input.parse.ParseOptions;
 import io.slurmcoroner.input.parse.Parsed;
+import io.slurmcoroner.input.snapshot.AccountingRow;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
@@ -57,6 +58,7 @@ public final class Story {
     private final List<Logged> lines = new ArrayList<>();
     private final List<Snapshot> snapshots = new ArrayList<>();
     private final List<OperatorNote> notes = new ArrayList<>();
+    private final List<AccountingRow> accounting = new ArrayList<>();
     private Rules rules = Rules.DEFAULTS;
     private ParseOptions parsing = PARSING;
 
@@ -195,6 +197,11 @@ public final class Story {
         return this;
     }
 
+    public Story accounts(AccountingRow row) {
+        accounting.add(row);
+        return this;
+    }
+
     public Story noted(OperatorNote note) {
         notes.add(note);
         return this;
@@ -209,16 +216,23 @@ public final class Story {
         return all;
     }
 
+    public List<Snapshot> snapshots() {
+        return snapshots;
+    }
+
     public List<Logged> lines() {
         return lines;
     }
 
     public List<ClusterFact> facts() {
         LineParser parser = new LineParser(parsing);
-        return lines.stream()
+        Stream<ClusterFact> logged = lines.stream()
                 .map(line -> parser.parse(line.raw(), NOW))
                 .filter(Parsed.Recognised.class::isInstance)
-                .map(parsed -> ((Parsed.Recognised) parsed).fact())
+                .map(parsed -> ((Parsed.Recognised) parsed).fact());
+        return Stream.concat(
+                        logged,
+                        accounting.stream().map(row -> new ClusterFact("lab", row.fact(false, NOW.toEpochMilli()))))
                 .toList();
     }
 

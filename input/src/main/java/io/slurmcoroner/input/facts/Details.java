@@ -1,5 +1,6 @@
 package io.slurmcoroner.input.facts;
 
+import io.slurmcoroner.input.snapshot.RunState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -40,4 +41,30 @@ public sealed interface Details {
 
     /** A reservation's times, in epoch milliseconds. */
     record Reserved(long start, long end) implements Details {}
+
+    /**
+     * From accounting's row for a run that has ended. What the output does not show is null.
+     *
+     * @param cancelledBy a uid
+     */
+    record Accounted(
+            RunState state,
+            @Nullable Long startedAt,
+            @Nullable Integer exitCode,
+            @Nullable Integer signal,
+            @Nullable Long cancelledBy,
+            @Nullable String failedNode,
+            @Nullable Integer nodeCount,
+            @Nullable Integer gpus,
+            Account owner)
+            implements Details {}
+
+    /**
+     * From a row of accounting's events.
+     *
+     * @param state its {@code seenAt} is the last time at which the row shows the node out
+     * @param closed whether the row ends at that time
+     * @param powerSaving whether only power saving wrote it, so that it can prolong an outage and never begins one
+     */
+    record Event(NodeState state, boolean closed, boolean powerSaving) implements Details {}
 }

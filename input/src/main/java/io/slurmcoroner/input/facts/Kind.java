@@ -129,6 +129,11 @@ public enum Kind {
     JOB_REQUEUED(Subject.JOB),
     /** Slurm's job completion record: uid, the partition as text, and details as a {@link Details.Account}. */
     JOB_RECORD(Subject.JOB),
+    /**
+     * No line, but accounting's row for a run, dated at its end: nodes, uid, the partition as text, and details as a
+     * {@link Details.Accounted}. Outputs with different columns give several for one run, and the fullest sorts first.
+     */
+    JOB_ACCOUNTED(Subject.JOB),
 
     // On the controller, about nodes: a name or a host list. In a tie a return to service comes before a drain,
     // as it does when a node registers badly, and a reason before its state.
@@ -162,6 +167,10 @@ public enum Kind {
     /** No line, but a snapshot: the text is the reason, saidAt its time, and details a {@link Details.NodeState}. */
     @StoredAs("NODE_WORD")
     NODE_SNAPSHOT(Subject.NODE),
+    /** No line, but a row of accounting's events, dated at its start: the reason, and a {@link Details.Event}. */
+    NODE_EVENT(Subject.NODE),
+    /** The end of such rows. */
+    NODE_EVENT_ENDED(Subject.NODE),
     /** No line, but an operator's note: the target is the incident, and the text who closed it. */
     INCIDENT_CLOSED(Subject.NODE),
 

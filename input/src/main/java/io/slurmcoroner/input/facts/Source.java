@@ -15,5 +15,7 @@ public enum Source {
     /** A snapshot, from a poll or saved output. */
     SCONTROL,
     /** A note. */
-    OPERATOR
+    OPERATOR,
+    /** A row of sacct or sacctmgr, or a job's record from scontrol. No line of a log has this source. */
+    ACCOUNTING
 }

@@ -1,5 +1,7 @@
 package io.slurmcoroner.input.files;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.input.envelope.RawLine;
 import io.slurmcoroner.input.facts.ClusterFact;
@@ -35,6 +37,7 @@ public final class FactReader implements LineSink {
     private final LogReader reader;
     private final LineParser parser;
     private final OutputFinder output;
+    private final SavedAccounting accounting;
     private final JobFinder jobs;
     private final BorrowedTimes times = new BorrowedTimes(this::pass);
     private final Instant now;
@@ -50,6 +53,7 @@ public final class FactReader implements LineSink {
     private JobWatcher watcher = JobWatcher.NONE;
     private @Nullable ProgramLines programs;
     private boolean fileGaveFact;
+    private boolean hasAccounting;
 
     /** Warnings may quote file names, which are untrusted text. */
     public FactReader(
@@ -58,6 +62,12 @@ public final class FactReader implements LineSink {
             Consumer<ClusterFact> facts,
             Consumer<Snapshot> snapshots,
             Consumer<String> warnings) {
+        this.accounting = new SavedAccounting((cluster, row) -> {
+            hasAccounting = true;
+            facts.accept(new ClusterFact(
+                    requireNonNullElse(cluster, parsing.defaultCluster()),
+                    row.fact(false, reading.now().toEpochMilli())));
+        });
         this.output = new OutputFinder(
                 parsing,
                 snapshot -> {
@@ -67,7 +77,11 @@ public final class FactReader implements LineSink {
                     }
                     snapshots.accept(snapshot);
                 },
-                row -> watcher.row(row),
+                row -> {
+                    watcher.row(row);
+                    accounting.job(row);
+                },
+                accounting,
                 warnings);
         this.reader = new LogReader(reading.sieved(parsing.kernel().sieve()));
         this.parser = new LineParser(parsing);
@@ -110,6 +124,7 @@ public final class FactReader implements LineSink {
             unread.addAll(counts.unread());
             counts.warnings().forEach(warnings);
         }
+        accounting.finish();
         unread.sort(UnreadFile.LOGS_FIRST);
         UnreadFile.firstFew(unread).forEach(warnings);
         if (files == 0) {
@@ -122,9 +137,10 @@ public final class FactReader implements LineSink {
                 controller,
                 nodes,
                 states,
+                accounting.covered(),
                 List.copyOf(unread),
                 LogZone.KNOWN,
-                clustersOfOutput.size() > 1);
+                clustersOfOutput.size() > 1 || accounting.namesSeveralClusters());
     }
 
     /** The first few clusters that lines named themselves. */
@@ -237,10 +253,10 @@ public final class FactReader implements LineSink {
                 warnings.accept(Text.count(dropped[index(reason)], "line") + " left out: " + why);
             }
         }
-        if (states.lines() > 0) {
+        if (states.lines() + accounting.covered().lines() > 0) {
             return;
         }
-        if (controller.lines() + nodes.lines() == 0) {
+        if (controller.lines() + nodes.lines() == 0 && !hasAccounting) {
             warnings.accept(
                     "no line is a known line of slurmd or slurmctld; `coroner doctor` on the same files says more");
         } else if (controller.lines() == 0) {

@@ -3,7 +3,7 @@ package io.slurmcoroner.input.files;
 import io.slurmcoroner.input.snapshot.JobRow;
 import org.jspecify.annotations.Nullable;
 
-/** Hears what files say of jobs beyond Slurm's log lines. None of it reaches the rules, so none opens an incident. */
+/** Hears what files say of jobs beyond Slurm's log lines. Of all that, the rules get only the runs that have ended. */
 public interface JobWatcher {
     /** For a reader that asks about no job. */
     JobWatcher NONE = new JobWatcher() {};

@@ -5,6 +5,7 @@ import io.slurmcoroner.input.parse.LogName;
 import io.slurmcoroner.input.parse.ParseOptions;
 import io.slurmcoroner.input.snapshot.JobRow;
 import io.slurmcoroner.input.snapshot.Snapshot;
+import io.slurmcoroner.input.snapshot.read.EventListener;
 import io.slurmcoroner.input.snapshot.read.SavedOutput;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,16 +17,23 @@ public final class OutputFinder {
     private final ParseOptions parsing;
     private final Consumer<Snapshot> snapshots;
     private final Consumer<JobRow> jobs;
+    private final EventListener events;
     private final Consumer<String> warnings;
     private @Nullable SavedOutput output;
     private boolean config;
 
-    /** For a reader that has no use for the rows of jobs. */
+    /** For a reader that has no use for accounting. */
     public OutputFinder(ParseOptions parsing, Consumer<Snapshot> snapshots, Consumer<String> warnings) {
-        this(parsing, snapshots, row -> {}, warnings);
+        this(parsing, snapshots, row -> {}, EventListener.NONE, warnings);
     }
 
-    OutputFinder(ParseOptions parsing, Consumer<Snapshot> snapshots, Consumer<JobRow> jobs, Consumer<String> warnings) {
+    public OutputFinder(
+            ParseOptions parsing,
+            Consumer<Snapshot> snapshots,
+            Consumer<JobRow> jobs,
+            EventListener events,
+            Consumer<String> warnings) {
+        this.events = events;
         this.jobs = jobs;
         this.parsing = parsing;
         this.snapshots = snapshots;
@@ -42,6 +50,7 @@ public final class OutputFinder {
                         parsing.zoneOfHost(""),
                         snapshots,
                         jobs,
+                        events,
                         warning -> warnings.accept(name + ": " + warning));
     }
 

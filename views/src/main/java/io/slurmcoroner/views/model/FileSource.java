@@ -35,13 +35,13 @@ public record FileSource(InputSummary input, @Nullable ErrorDigest errors) imple
 
     @Override
     public Coverage coverage(Map<String, ClusterSpan> spans, Times times) {
-        List<LoggedPeriod> periods = List.of(input.controller(), input.nodes(), input.states());
+        List<LoggedPeriod> periods = List.of(input.controller(), input.nodes(), input.states(), input.events());
         Optional<Instant> first =
                 periods.stream().flatMap(each -> each.first().stream()).reduce(Times::earlier);
         Optional<Instant> last =
                 periods.stream().flatMap(each -> each.last().stream()).reduce(Times::later);
         // Only the controller could have shown a return.
-        Optional<Instant> known = Stream.of(input.controller(), input.states())
+        Optional<Instant> known = Stream.of(input.controller(), input.states(), input.events())
                 .flatMap(each -> each.last().stream())
                 .reduce(Times::later)
                 .or(() -> last);
@@ -60,13 +60,18 @@ public record FileSource(InputSummary input, @Nullable ErrorDigest errors) imple
                 ends,
                 Set.of(),
                 true,
-                input.controller().with(input.states()),
+                input.controller().with(input.states()).with(input.events()),
                 ends.size() > 1 || input.severalClusters());
     }
 
     private List<Coverage.Gap> gaps() {
         List<Coverage.Gap> gaps = new ArrayList<>();
-        if (input.controller().lines() == 0 && input.states().lines() > 0) {
+        if (input.controller().lines() == 0 && input.events().lines() > 0) {
+            gaps.add(new Coverage.Gap(
+                    false,
+                    "There is no controller log, so outages are as Slurm's accounting has them: a drain begins when"
+                            + " its node was empty."));
+        } else if (input.controller().lines() == 0 && input.states().lines() > 0) {
             gaps.add(new Coverage.Gap(
                     false,
                     "There is no controller log, so only the nodes in Slurm's output are known, and not their past."));

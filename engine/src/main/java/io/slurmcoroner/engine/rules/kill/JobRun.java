@@ -67,6 +67,9 @@ public record JobRun(
                 && (fact.is(Kind.BATCH_LAUNCHED) || fact.is(Kind.STEP_LAUNCHED) || fact.is(Kind.JOB_RECORD));
         Fact owner = inRunElseJob(runLines, jobLines, tellsOwner);
         Fact record = inRunElseJob(runLines, jobLines, fact -> fact.is(Kind.JOB_RECORD));
+        Fact accounted = accounted(start, jobLines);
+        owner = owner != null ? owner : accounted;
+        record = record != null ? record : accounted;
         Fact placed =
                 start != null && start.is(Kind.JOB_STARTED) && start.message().text() != null ? start : record;
         return new JobRun(
@@ -74,7 +77,21 @@ public record JobRun(
                 owner == null ? null : owner.message().uid(),
                 placed == null ? null : placed.message().text(),
                 start,
-                record != null && record.message().details() instanceof Details.Account account ? account : null);
+                accountIn(record));
+    }
+
+    /** The fullest row of the first run that ended after this start. */
+    private static @Nullable Fact accounted(@Nullable Fact start, List<Fact> jobLines) {
+        long second = start == null ? 0 : start.at() - Math.floorMod(start.at(), 1000);
+        Fact own = Evidence.first(jobLines, fact -> fact.is(Kind.JOB_ACCOUNTED) && fact.at() >= second);
+        return own != null ? own : Evidence.first(jobLines, Kind.JOB_ACCOUNTED);
+    }
+
+    private static Details.@Nullable Account accountIn(@Nullable Fact record) {
+        Details details = record == null ? null : record.message().details();
+        return details instanceof Details.Accounted run
+                ? run.owner()
+                : details instanceof Details.Account account ? account : null;
     }
 
     private static @Nullable Fact inRunElseJob(List<Fact> runLines, List<Fact> jobLines, Predicate<Fact> test) {

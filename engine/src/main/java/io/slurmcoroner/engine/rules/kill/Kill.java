@@ -42,7 +42,8 @@ public record Kill(
             Kind.JOB_EXIT,
             Kind.JOB_EXIT_SIGNAL,
             Kind.JOB_DONE,
-            Kind.JOB_RECORD);
+            Kind.JOB_RECORD,
+            Kind.JOB_ACCOUNTED);
     private static final Comparator<Sequence> SLOWEST_FIRST = Comparator.comparingLong(
                     (Sequence sequence) -> -Objects.requireNonNullElse(sequence.millisToEnd(), Long.MAX_VALUE))
             .thenComparing(Sequence::node)

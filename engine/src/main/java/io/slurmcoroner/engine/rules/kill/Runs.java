@@ -20,7 +20,9 @@ public final class Runs {
     private Runs() {}
 
     /** The runs, oldest first; there is at least one. */
-    public static List<Run> of(JobId id, List<Fact> lines, List<Sequence> logged, Rules rules) {
+    public static List<Run> of(JobId id, List<Fact> all, List<Sequence> logged, Rules rules) {
+        // Accounting's times are whole seconds, and must not move the bounds that lines give a run.
+        List<Fact> lines = Evidence.all(all, fact -> !fact.is(Kind.JOB_ACCOUNTED));
         List<Sequence> sequences = onTheirNodes(logged);
         List<RunStart> starts = RunStart.in(lines);
         boolean untimed = !lines.stream().allMatch(Fact::timed)
@@ -28,7 +30,7 @@ public final class Runs {
         if (starts.isEmpty() || untimed) {
             // Offsets in different files cannot be compared, so such a job is taken to have run once.
             Fact start = starts.isEmpty() ? null : starts.get(0).line();
-            return List.of(Run.of(JobRun.of(id, start, lines, lines), lines, sequences, null));
+            return List.of(Run.of(JobRun.of(id, start, lines, all), lines, sequences, null));
         }
         int first = ranBefore(starts.get(0), lines, sequences) ? -1 : 0;
         RunAssigner dealer = new RunAssigner(starts, first, sequences, rules);
@@ -40,7 +42,7 @@ public final class Runs {
             // A request before the start cancelled nothing, or the job would not have started.
             List<Fact> own = Evidence.all(lines, fact -> dealer.belongsTo(run, fact) && !isRequestBefore(fact, start));
             runs.add(Run.of(
-                    JobRun.of(id, start == null ? null : start.line(), own, lines),
+                    JobRun.of(id, start == null ? null : start.line(), own, all),
                     own,
                     dealer.sequencesOf(run),
                     next == null ? null : next.line()));

@@ -97,7 +97,12 @@ public record Latest(
             boolean sameEvent = reasonAt != null && since != null && Math.abs(reasonAt - since) <= rules.neighbour();
             return !sameEvent || reasonClass() == ReasonClass.kill_failed || ReasonText.isKillFailure(text);
         }
-        return !ReasonText.isAppendedTo(text) && reasonAt != null && since != null && reasonAt > since + rules.join();
+        // A drain's row begins when its node has emptied, however long after the reason was set.
+        return !EventRows.isBeginning(snapshot)
+                && !ReasonText.isAppendedTo(text)
+                && reasonAt != null
+                && since != null
+                && reasonAt > since + rules.join();
     }
 
     private boolean hasBaseOf(Fact snapshot) {
@@ -127,8 +132,10 @@ public record Latest(
             next = new Reason(next.text(), reasonClass(), fact);
         }
         Long reasonAt = fact.message().saidAt();
-        boolean sameTime =
-                since != null && (reasonAt == null ? !news : Math.abs(reasonAt - since) <= rules.neighbour());
+        boolean sameTime = since != null
+                && (reasonAt == null || EventRows.isBeginning(fact)
+                        ? !news
+                        : Math.abs(reasonAt - since) <= rules.neighbour());
         boolean own = news
                 && next != null
                 && next.reasonClass() == ReasonClass.other

@@ -27,12 +27,15 @@ public final class NodeSnapshots {
 
     private final SnapshotHistory history;
     private final Listings listings;
+    private final EventRows events;
     private final long firstPoll;
     private final Closes closes;
     private final Rules rules;
 
     /** The time of the cluster's first snapshot tells what is old news. */
-    public NodeSnapshots(SnapshotHistory history, Listings listings, long firstPoll, Closes closes, Rules rules) {
+    public NodeSnapshots(
+            SnapshotHistory history, Listings listings, EventRows events, long firstPoll, Closes closes, Rules rules) {
+        this.events = events;
         this.listings = listings;
         this.history = history;
         this.firstPoll = firstPoll;
@@ -40,32 +43,46 @@ public final class NodeSnapshots {
         this.rules = rules;
     }
 
-    /** The sorted lines with each change of the snapshot, the first snapshot after each line, and the operators' closes. */
+    /** The sorted lines with each change of the snapshot, the first snapshot after each line, accounting's rows and
+     * the operators' closes. */
     List<Fact> among(List<Fact> lines) {
         List<Fact> more = new ArrayList<>(closes.facts());
-        if (history.changes().isEmpty()) {
+        if (history.changes().isEmpty() && events.isEmpty()) {
             return more.isEmpty() ? lines : Evidence.sorted(lines, more);
         }
         NavigableMap<Long, Fact> changing = new TreeMap<>();
+        lines.stream().filter(NodeStates::changesState).forEach(line -> changing.put(line.at(), line));
+        List<Fact> rows = events.ends(changing);
+        rows.forEach(end -> changing.putIfAbsent(end.at(), end));
         NavigableMap<Long, Said> snapshots = new TreeMap<>();
-        for (Fact line : lines) {
-            if (NodeStates.changesState(line)) {
-                changing.put(line.at(), line);
-            }
-            long settled = line.at() + rules.neighbour();
-            Said next = snapshots.higherKey(settled) == null ? history.after(settled) : null;
-            if (next != null) {
-                snapshots.put(next.at(), next);
-            }
-        }
+        List<Fact> onsets = new ArrayList<>();
         for (Said change : history.changes()) {
             if (!change.isAbsent()) {
                 snapshots.put(change.at(), change);
-                addOnset(change, changing, more);
+                addOnset(change, changing, onsets);
+            }
+        }
+        // What a poll has found stays that poll's when the row for it is loaded later.
+        NavigableMap<Long, Fact> withOnsets = new TreeMap<>(changing);
+        onsets.forEach(onset -> withOnsets.putIfAbsent(onset.at(), onset));
+        for (Fact beginning : events.beginnings(withOnsets)) {
+            rows.add(beginning);
+            if (!withOnsets.containsKey(beginning.at())) {
+                changing.put(beginning.at(), beginning);
+            }
+        }
+        List<Fact> told = rows.isEmpty() ? lines : Evidence.sorted(lines, rows);
+        long answered = Long.MIN_VALUE;
+        for (Fact line : told) {
+            long settled = line.at() + rules.neighbour();
+            Said next = settled >= answered ? history.after(settled) : null;
+            if (next != null) {
+                snapshots.putIfAbsent(next.at(), next);
+                answered = next.at();
             }
         }
         snapshots.values().forEach(said -> add(said, changing, more));
-        return Evidence.sorted(lines, more);
+        return Evidence.sorted(told, onsets, more);
     }
 
     /** A snapshot as near as this to a line may have been read before it or after it, so it counts only if they agree. */
@@ -107,9 +124,13 @@ public final class NodeSnapshots {
         return SnapshotFacts.of(said, at, said.at() == firstPoll);
     }
 
-    /** The time of the next snapshot, if it shows that the node stayed out through this time. */
+    /** A later time, if accounting or the next snapshot shows that the node stayed out through this one until then. */
     @Nullable
     Long outThrough(long time) {
+        Long byRow = events.outThrough(time);
+        if (byRow != null) {
+            return byRow;
+        }
         Said next = history.after(time + rules.neighbour());
         NodeSnapshot snapshot = next == null ? null : next.node();
         if (next == null || snapshot == null || !snapshot.isOut() || closes.cover(next)) {
@@ -150,9 +171,9 @@ public final class NodeSnapshots {
         return said == null ? null : factOf(said, said.at());
     }
 
-    /** Whether a snapshot from one time to another passes the test. */
+    /** Whether a snapshot or a row of accounting from one time to another passes the test. */
     public boolean show(long from, long until, Predicate<NodeSnapshot> test) {
-        return first(from - rules.neighbour(), until, test) != null;
+        return first(from - rules.neighbour(), until, test) != null || events.show(from, until, test);
     }
 
     private @Nullable Said first(long after, long until, Predicate<NodeSnapshot> test) {
@@ -185,10 +206,11 @@ public final class NodeSnapshots {
 
     /** Whether a kill failed by a snapshot. Only all the lines tell whether that is one more failure. */
     public boolean tellOfKillFailure() {
-        return history.changes().stream()
-                .anyMatch(said -> said.node() != null
-                        && said.node().reason() != null
-                        && ReasonText.isKillFailure(said.node().reason()));
+        return events.tellOfKillFailure()
+                || history.changes().stream()
+                        .anyMatch(said -> said.node() != null
+                                && said.node().reason() != null
+                                && ReasonText.isKillFailure(said.node().reason()));
     }
 
     Closes closes() {

@@ -81,8 +81,9 @@ public final class NodeStates {
     }
 
     static boolean isResume(Fact fact) {
-        return fact.is(Kind.NODE_STATE_SET)
-                && Set.of("IDLE", "ALLOCATED", "MIXED").contains(baseState(fact));
+        return fact.is(Kind.NODE_EVENT_ENDED)
+                || (fact.is(Kind.NODE_STATE_SET)
+                        && Set.of("IDLE", "ALLOCATED", "MIXED").contains(baseState(fact)));
     }
 
     private static String state(Fact fact) {

@@ -163,6 +163,47 @@ final class OpenOutage {
         return newReason;
     }
 
+    /** The same for a row of accounting, which adds nothing to a line or a snapshot that has its reason. */
+    boolean accounted(Fact row, Details.NodeState state) {
+        if (!EventRows.isBeginning(lastOut) && !latest.isOutdatedBy(row, rules)) {
+            newsAt = newsAt == null && isNews(row) ? Long.valueOf(opener.at()) : newsAt;
+            return false;
+        }
+        // A row shows one state, and DRAIN in place of DOWN.
+        boolean down = state.down() || (latest.down() && !EventRows.isBeginning(lastOut));
+        String reason = requireNonNullElse(row.message().text(), "");
+        return said(
+                asSeen(row),
+                new Details.NodeState(
+                        down,
+                        state.drain(),
+                        state.fail(),
+                        state.rebooting() || ReasonText.isOfRebootAsap(reason),
+                        state.reasonBy(),
+                        state.reasonCut(),
+                        state.stateGuessed(),
+                        state.seenAt(),
+                        false));
+    }
+
+    /**
+     * The past events are loaded at each start of a poller. That must not turn an outage that was seen live into
+     * history, nor let the first poll make news of one that they have opened.
+     */
+    Fact asSeen(Fact fact) {
+        if (EventRows.isBeginning(fact) && fact.line().historical()) {
+            return lines.get(lines.size() - 1).line().historical() ? fact : SnapshotFacts.historical(fact, false);
+        }
+        boolean loaded = EventRows.isBeginning(opener) && opener.line().historical();
+        return loaded && SnapshotFacts.isOldNews(fact) ? SnapshotFacts.historical(fact, true) : fact;
+    }
+
+    /** What a poller's first poll has found stays old news whatever accounting adds, or each such node would page. */
+    private boolean isNews(Fact fact) {
+        return !SnapshotFacts.isOldNews(fact)
+                && (!EventRows.isBeginning(fact) || opener.line().historical() || !SnapshotFacts.isOldNews(opener));
+    }
+
     /** A snapshot does not show whether Slurm or a script set a reason, so only a class that Slurm never sets is a hold. */
     private void holdFor(String text) {
         ReasonClass now = latest.reasonClass();
@@ -176,7 +217,7 @@ final class OpenOutage {
     }
 
     private void changedBy(Fact fact) {
-        if (newsAt == null && !SnapshotFacts.isOldNews(fact)) {
+        if (newsAt == null && isNews(fact)) {
             newsAt = Math.max(fact.at(), opener.at());
         }
         boolean fault = latest.reasonClass() != ReasonClass.other;

@@ -100,8 +100,10 @@ final class OutageReader {
         if (open == null) {
             open = open(state, fact, Reason.of(fact, rules));
         }
-        if (open.said(fact, snapshot) && fact.isKillFailure()) {
-            saidFailures.add(fact);
+        boolean news =
+                EventRows.isBeginning(fact) ? open.accounted(fact, snapshot) : open.said(open.asSeen(fact), snapshot);
+        if (news && fact.isKillFailure()) {
+            saidFailures.add(open.asSeen(fact));
         }
     }
 

@@ -43,10 +43,14 @@ public record Reason(String text, ReasonClass reasonClass, Fact line) {
         return Latest.isCut(line) && text.equals(line.message().text()) && !WHOLE.contains(text);
     }
 
-    /** Whether its time is that of the event: a snapshot may lack one, or have that of a later addition. */
+    /**
+     * Whether its time is that of the event: a snapshot may lack one, or have that of a later addition, and a row of
+     * accounting has that at which its node emptied.
+     */
     public static boolean isDated(Fact fact) {
         return !fact.is(Kind.NODE_SNAPSHOT)
                 || (fact.message().saidAt() != null
+                        && !EventRows.isBeginning(fact)
                         && !ReasonText.isAppendedTo(
                                 Objects.requireNonNullElse(fact.message().text(), "")));
     }

@@ -64,6 +64,33 @@ public final class SnapshotFacts {
                                 firstPoll)));
     }
 
+    /** The beginning of a row of accounting's events, in the place of this line. */
+    static Fact ofRow(Line line, Fact row, Details.NodeState state) {
+        Message shown = row.message();
+        KillSuffix suffix = KillSuffix.in(shown.text());
+        return new Fact(
+                line,
+                new Message(
+                        Kind.NODE_SNAPSHOT,
+                        suffix.job(),
+                        suffix.step(),
+                        shown.nodes(),
+                        null,
+                        null,
+                        null,
+                        shown.text(),
+                        row.at(),
+                        state));
+    }
+
+    /** The same fact as history, or as news. */
+    static Fact historical(Fact fact, boolean historical) {
+        Line line = fact.line();
+        return new Fact(
+                new Line(line.at(), line.timing(), line.source(), "", 0, line.offset(), line.text(), historical, 0),
+                fact.message());
+    }
+
     /** A whole poll that does not list the node. It is not out, since it is no longer there. */
     static Fact unlisted(String node, long at) {
         return new Fact(

@@ -178,7 +178,8 @@ final class JobTable {
                 > (table.table().piped() ? after : 0);
     }
 
-    private boolean isBroken() {
+    /** Whether the first line that is held is only the beginning of a row. */
+    boolean isBroken() {
         return columns != null && !held.isEmpty() && read(held.get(0).text(), columns) == null;
     }
 

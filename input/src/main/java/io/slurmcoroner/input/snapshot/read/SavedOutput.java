@@ -3,6 +3,7 @@ package io.slurmcoroner.input.snapshot.read;
 import static java.util.Objects.requireNonNullElse;
 
 import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.snapshot.EndedRun;
 import io.slurmcoroner.input.snapshot.JobOwner;
 import io.slurmcoroner.input.snapshot.JobRow;
 import io.slurmcoroner.input.snapshot.NodeSnapshot;
@@ -43,6 +44,11 @@ public final class SavedOutput {
                 + " like it were left out; give the output of `scontrol show nodes`"),
         BAD_JOB_ROW("is a row about a job that is cut off, or whose name or comment imitates other fields, so it may be"
                 + " missing or wrong; run sacct -P -o JobID,State,ExitCode,Start,End,NodeList"),
+        BAD_EVENT_ROW(
+                "is a row or header of sacctmgr that lacks a whole node name, state, start or end, so it and any like"
+                        + " it were left out; run sacctmgr -P show event, with no SLURM_TIME_FORMAT"),
+        NO_PLAIN_ID("tells of a task or a component without the id that its nodes log, so no incident names it or any"
+                + " like it; add JobIDRaw to the columns of sacct"),
         NO_JOB_ID("is the header of a table that does not say whose rows it has; add JobID to the columns");
 
         private final String text;
@@ -63,6 +69,7 @@ public final class SavedOutput {
     private final OwnerLine owners = new OwnerLine();
     private final SinfoTable sinfo;
     private final JobTable jobTable;
+    private final EventTable eventTable;
     private final ScontrolJob jobRecord;
     private final MailSubject mail;
 
@@ -87,6 +94,7 @@ public final class SavedOutput {
             ZoneId zone,
             Consumer<Snapshot> snapshots,
             Consumer<JobRow> jobs,
+            EventListener events,
             Consumer<String> warnings) {
         this.cluster = cluster;
         this.zone = zone;
@@ -97,7 +105,13 @@ public final class SavedOutput {
                 node -> add(node, number),
                 line -> warn(Doubt.CUT_OFF, line, ""),
                 line -> warn(Doubt.BAD_NODE_ROW, line, ""));
-        Consumer<JobRow> rows = jobs.andThen(row -> understood = true);
+        eventTable = new EventTable(zone, events, line -> warn(Doubt.BAD_EVENT_ROW, line, ""));
+        Consumer<JobRow> rows = jobs.andThen(row -> {
+            understood = true;
+            if (EndedRun.lacksOnlyPlainId(row)) {
+                warn(Doubt.NO_PLAIN_ID, Math.max(1, number - 1), "");
+            }
+        });
         LongConsumer unreadable = line -> warn(Doubt.BAD_JOB_ROW, line, "");
         jobTable = new JobTable(zone, rows, unreadable, line -> warn(Doubt.NO_JOB_ID, line, ""));
         jobRecord = new ScontrolJob(zone, rows, unreadable);
@@ -111,7 +125,8 @@ public final class SavedOutput {
                 || PastedLine.hasOutputField(start)
                 || start.lines()
                         .limit(3)
-                        .anyMatch(line -> line.contains("JobID") && JobColumns.ofHeader(line.strip()) != null);
+                        .anyMatch(line -> (line.contains("JobID") && JobColumns.ofHeader(line.strip()) != null)
+                                || EventTable.isHeader(line.strip()));
     }
 
     /** Whether the last line was part of a job's row or record. */
@@ -141,7 +156,11 @@ public final class SavedOutput {
         // A row of sacct may begin with a time, as a log's line does, and a name in it may hold any quoting.
         String text = line.text();
         boolean bare = !text.startsWith("\"") && !text.startsWith("`") && !text.endsWith("`");
-        if (bare && jobTable.isInSacct() && jobTable.take(line, number)) {
+        boolean ofEvents = bare && eventTable.isOpen();
+        if (ofEvents && takeEvent(line)) {
+            return;
+        }
+        if (bare && jobTable.isInSacct() && !EventTable.isHeader(text) && jobTable.take(line, number)) {
             ofJob = true;
             return;
         }
@@ -151,7 +170,11 @@ public final class SavedOutput {
         }
         List<PastedLine> inner = PastedLine.in(line);
         unwrapped = inner.size() != 1 || !inner.get(0).equals(line);
-        inner.forEach(this::take);
+        for (PastedLine each : inner) {
+            if ((ofEvents && !unwrapped) || !takeEvent(each)) {
+                take(each);
+            }
+        }
     }
 
     /** A line of slurm.conf, whose {@code NodeName=} and {@code State=} say nothing about today. */
@@ -166,6 +189,18 @@ public final class SavedOutput {
         dateFromHere(Snapshot.UNDATED);
         ofNamedClusters.forEach(each -> snapshots.accept(severalClusters ? each : each.savedIn(cluster)));
         return understood;
+    }
+
+    private boolean takeEvent(PastedLine line) {
+        // The rest of a job's name may look like anything.
+        if (jobTable.isBroken() || !eventTable.take(line, number, snapshot.at())) {
+            return false;
+        }
+        jobTable.finish();
+        scontrol.finish();
+        sinfo.finish();
+        understood = true;
+        return true;
     }
 
     private void take(PastedLine line) {
@@ -290,6 +325,7 @@ public final class SavedOutput {
     }
 
     private void dateFromHere(long at) {
+        eventTable.finish();
         scontrol.finish();
         sinfo.finish();
         snapshot.finish(namedCluster != null ? ofNamedClusters::add : snapshots);

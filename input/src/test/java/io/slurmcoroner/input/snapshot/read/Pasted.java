@@ -2,6 +2,7 @@ package io.slurmcoroner.input.snapshot.read;
 
 import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.input.snapshot.JobRow;
+import io.slurmcoroner.input.snapshot.NodeEvent;
 import io.slurmcoroner.input.snapshot.NodeSnapshot;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import java.time.ZoneId;
@@ -10,9 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** What some text gives when it is read in Berlin. */
-record Pasted(List<Snapshot> snapshots, List<JobRow> jobs, List<String> warnings) {
+record Pasted(List<Snapshot> snapshots, List<JobRow> jobs, List<NodeEvent> events, List<String> warnings) {
     static final ZoneId BERLIN = ZoneId.of("Europe/Berlin");
 
     static final String NODES = """
@@ -49,9 +51,14 @@ record Pasted(List<Snapshot> snapshots, List<JobRow> jobs, List<String> warnings
             """;
 
     static Pasted of(String text) {
-        Pasted pasted = new Pasted(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-        SavedOutput output =
-                new SavedOutput("hpc", BERLIN, pasted.snapshots()::add, pasted.jobs()::add, pasted.warnings()::add);
+        Pasted pasted = new Pasted(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        SavedOutput output = new SavedOutput(
+                "hpc",
+                BERLIN,
+                pasted.snapshots()::add,
+                pasted.jobs()::add,
+                (cluster, event) -> Stream.ofNullable(event).forEach(pasted.events()::add),
+                pasted.warnings()::add);
         long number = 0;
         for (String line : text.lines().toList()) {
             output.line(line, ++number);

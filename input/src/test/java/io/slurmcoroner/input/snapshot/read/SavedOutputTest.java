@@ -244,7 +244,7 @@ class SavedOutputTest {
                 "KillWait                = 3"
             })
     void commandsSettingsProseAndLogLinesAreNoSnapshot(String text) {
-        assertThat(Pasted.of(text)).isEqualTo(new Pasted(List.of(), List.of(), List.of()));
+        assertThat(Pasted.of(text)).isEqualTo(new Pasted(List.of(), List.of(), List.of(), List.of()));
     }
 
     @Test
