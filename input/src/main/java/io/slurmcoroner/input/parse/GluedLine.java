@@ -17,17 +17,21 @@ public final class GluedLine {
         if (first != '[' && !Character.isUpperCase(first) && !Cursor.isDigit(first)) {
             return -1;
         }
-        int tries = 0;
-        for (int at = line.indexOf(first, ALIKE); at > 0 && tries < MOST_TRIES; at = line.indexOf(first, at + 1)) {
-            if (line.regionMatches(at, line, 0, ALIKE)) {
-                tries++;
-                if (Stamps.read(new Cursor(line, first == '[' ? at + 1 : at)) != null
-                        && follows(LineHead.of(line.substring(at)), line.substring(0, at))) {
-                    return at;
-                }
+        String alike = line.substring(0, ALIKE);
+        int at = line.indexOf(alike, ALIKE);
+        for (int tries = 0; at > 0 && tries < MOST_TRIES; tries++, at = line.indexOf(alike, at + 1)) {
+            if (isTime(line, at) && follows(LineHead.of(line.substring(at)), line.substring(0, at))) {
+                return at;
             }
         }
         return -1;
+    }
+
+    /** Quick to rule out Slurm's own time behind a syslog header, and the one after {@code AT}. */
+    private static boolean isTime(String line, int at) {
+        boolean bracketed = line.charAt(at) == '[';
+        return (bracketed || !(line.startsWith(" [", at - 2) || line.startsWith(" AT ", at - 4)))
+                && Stamps.read(new Cursor(line, bracketed ? at + 1 : at)) != null;
     }
 
     private static boolean follows(LineHead whole, String halfLine) {

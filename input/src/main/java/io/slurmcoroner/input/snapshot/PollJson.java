@@ -47,6 +47,7 @@ public final class PollJson {
 
     /** The owners of jobs are in saved output only. */
     @JsonIgnoreProperties("owners")
+    @SuppressWarnings("UnusedMethod") // Jackson reads the annotations.
     private interface PollForm {
         @JsonInclude(JsonInclude.Include.NON_EMPTY)
         String cluster();
@@ -56,6 +57,7 @@ public final class PollJson {
     }
 
     /** The one {@code long} that is no time. */
+    @SuppressWarnings("UnusedMethod") // Jackson reads the annotations.
     private interface UserForm {
         @JsonRawValue
         @JsonProperty(required = true)
