@@ -62,7 +62,7 @@ public final class LiveReader {
             }
         };
         first = new HeadlessLines(LogName.of(file).daemon(), counter, fallback);
-        texts = new UserTexts(file, counter, new TextLines(file, options, counter, first, fallback));
+        texts = new UserTexts(file, options, counter, new TextLines(file, options, counter, first, fallback));
     }
 
     /**

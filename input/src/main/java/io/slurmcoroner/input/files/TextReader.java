@@ -73,7 +73,7 @@ final class TextReader {
         }
         counter.holdsText = export != null;
         TextLines lines = new TextLines(file, options, counter, first, hosts);
-        UserTexts texts = new UserTexts(file, counter, (line, offset, number, sifted) -> {
+        UserTexts texts = new UserTexts(file, options, counter, (line, offset, number, sifted) -> {
             sink.savedText(line, number);
             if (!PollJson.begins(line)) {
                 lines.line(line, offset, number, sifted);

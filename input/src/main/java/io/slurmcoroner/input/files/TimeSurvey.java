@@ -156,7 +156,7 @@ public final class TimeSurvey {
                         TextReader.isPlainLog(start) ? null : Export.in(TextReader.peek(text, Export.SAMPLE), columns);
                 if (export == null) {
                     TextReader.requireText(start);
-                    new LineSplitter(Sieve::mayMatter, counter, new UserTexts(name, counter, this))
+                    new LineSplitter(Sieve::mayMatter, counter, new UserTexts(name, options, counter, this))
                             .split(text, () -> inArchive || readOn || seen < FIRST_LINES);
                 } else {
                     text.skipNBytes(export.start());

@@ -1,15 +1,18 @@
 package io.slurmcoroner.input.files;
 
+import io.slurmcoroner.input.envelope.RawLine;
 import io.slurmcoroner.input.files.ReadCounter.Warning;
 import io.slurmcoroner.input.files.ReadCounts.Skip;
+import io.slurmcoroner.input.files.export.ExportColumns;
+import io.slurmcoroner.input.files.export.JsonExport;
 import io.slurmcoroner.input.parse.Daemon;
 import io.slurmcoroner.input.parse.LineHead;
 import io.slurmcoroner.input.parse.LogName;
 import io.slurmcoroner.input.parse.ShapeMatch;
+import io.slurmcoroner.input.parse.Stamp;
 import io.slurmcoroner.input.parse.UserText;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -26,14 +29,23 @@ final class UserTexts implements LineSplitter.SplitLines {
 
     private record Held(String text, long offset, long number, boolean sifted) {}
 
+    /**
+     * A line without the JSON around it.
+     *
+     * @param writer whose it is, by its syslog header or its fields
+     */
+    private record Logged(String text, LineHead head, String writer, boolean isRow) {}
+
+    private final JsonExport json;
     private final boolean mayBeControllers;
     private final ReadCounter counter;
     private final LineSplitter.SplitLines next;
     private final List<Held> held = new ArrayList<>();
-    private @Nullable LineHead opening;
+    private @Nullable Logged opening;
     private String previous = "";
 
-    UserTexts(@Nullable String file, ReadCounter counter, LineSplitter.SplitLines next) {
+    UserTexts(@Nullable String file, ReadOptions options, ReadCounter counter, LineSplitter.SplitLines next) {
+        this.json = new JsonExport(new ExportColumns(options.fields()));
         Daemon daemon = LogName.of(file).daemon();
         this.mayBeControllers = daemon == Daemon.SLURMCTLD || daemon == Daemon.UNKNOWN;
         this.counter = counter;
@@ -52,7 +64,7 @@ final class UserTexts implements LineSplitter.SplitLines {
         }
         if (opening != null) {
             held.add(new Held(text, offset, number, sifted));
-            if (UserText.closes(text) && mayBelong(opening, text)) {
+            if (closes(opening, logged(text, opening.isRow()))) {
                 close(opening);
             }
         } else if (continuesJournalEntry(text)) {
@@ -84,24 +96,48 @@ final class UserTexts implements LineSplitter.SplitLines {
         return offset;
     }
 
-    private static @Nullable LineHead openedBy(String text) {
-        if (!text.contains(UserText.KEYWORD) || UserText.closes(text)) {
-            return null;
+    /** Inside a text in a plain log, JSON is the user's, and is not taken off. */
+    private Logged logged(String text, boolean mayBeRow) {
+        RawLine row = mayBeRow && text.startsWith("{") ? json.lineIn(text) : null;
+        if (row != null) {
+            return new Logged(
+                    row.message(),
+                    LineHead.of(row.message()).inRow(null, row.tag(), 0),
+                    row.host() + " " + row.file() + " " + row.tag(),
+                    true);
         }
         LineHead head = LineCleaner.clean(text).head();
-        boolean oneEntry = head.syslogTime() != null
-                && head.ownTime() == null
-                && (head.text().length() >= CUT_FOR_SYSLOG || text.contains("#012"));
-        return UserText.opens(head) && !oneEntry ? head : null;
+        return new Logged(text, head, head.host() + " " + head.daemon(), false);
     }
 
-    /** Where syslog has tailed the log, each of its lines has a header, and those of other writers stand between. */
-    private static boolean mayBelong(LineHead opening, String text) {
-        if (opening.syslogTime() == null || opening.ownTime() == null) {
-            return true;
+    private @Nullable Logged openedBy(String text) {
+        Logged line = text.contains(UserText.KEYWORD) ? logged(text, true) : null;
+        if (line == null || UserText.closes(line.text()) || !UserText.opens(line.head())) {
+            return null;
         }
-        LineHead head = LineCleaner.clean(text).head();
-        return Objects.equals(head.host(), opening.host()) && head.daemon() == opening.daemon();
+        LineHead head = line.head();
+        boolean oneEntry = (line.isRow() || head.syslogTime() != null)
+                && head.ownTime() == null
+                && (head.text().length() >= CUT_FOR_SYSLOG || text.contains("#012"));
+        return oneEntry ? null : line;
+    }
+
+    /** Where a shipper or syslog has tailed the log, the lines of other writers stand between. */
+    private static boolean mayBelong(Logged opening, Logged line) {
+        boolean tailed = opening.isRow()
+                || (opening.head().syslogTime() != null && opening.head().ownTime() != null);
+        return !tailed || line.writer().equals(opening.writer());
+    }
+
+    /** A search tool lists the newest row first, and then what follows the opening is older and none of its text. */
+    private static boolean closes(Logged opening, Logged line) {
+        Stamp opened = opening.head().time();
+        Stamp time = line.head().time();
+        boolean older = opening.isRow()
+                && opened != null
+                && time != null
+                && time.local().isBefore(opened.local());
+        return UserText.closes(line.text()) && mayBelong(opening, line) && !older;
     }
 
     /** journalctl indents the further lines of a message by the width of its header, whoever logged it. */
@@ -115,9 +151,9 @@ final class UserTexts implements LineSplitter.SplitLines {
                 && LineHead.of(previous.stripLeading()).host() != null;
     }
 
-    private void close(LineHead opened) {
+    private void close(Logged opened) {
         for (Held line : afterOpening()) {
-            if (mayBelong(opened, line.text())) {
+            if (mayBelong(opened, logged(line.text(), opened.isRow()))) {
                 hide(line.text(), line.number());
             } else {
                 line(line.text(), line.offset(), line.number(), line.sifted());
@@ -147,7 +183,7 @@ final class UserTexts implements LineSplitter.SplitLines {
 
     private void hide(String text, long number) {
         counter.skip(Skip.USER_TEXT);
-        if (ShapeMatch.of(LineCleaner.clean(text).head()) != null) {
+        if (ShapeMatch.of(logged(text, true).head()) != null) {
             counter.warn(Warning.FORGED, number);
         }
     }

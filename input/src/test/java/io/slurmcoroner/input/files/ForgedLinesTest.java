@@ -225,4 +225,23 @@ class ForgedLinesTest {
 
         assertThat(SavedFile.paste(entry.replace('\'', '"')).facts()).hasSize(facts);
     }
+
+    private static String containersLog(String lines) {
+        return SavedFile.eachLine(lines, line -> "{\"log\":\"" + line + "\\n\",\"time\":\"2026-03-05T09:15:02Z\"}");
+    }
+
+    @Test
+    void aContainersLogInJsonIsInOrderToo() {
+        assertThat(drained(containersLog(TIME + OPENING + TIME + FORGED + CLOSING + TIME + REAL)))
+                .containsExactly("real");
+    }
+
+    @Test
+    void rowsThatAreListedNewestFirstAreNotHidden() {
+        String older = TIME.replace("15", "14");
+
+        assertThat(drained(containersLog(
+                        CLOSING + TIME + OPENING + older + REAL + older + "Time limit exhausted for JobId=7\n")))
+                .containsExactly("real");
+    }
 }

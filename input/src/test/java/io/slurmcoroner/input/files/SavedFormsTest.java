@@ -5,6 +5,7 @@ import static io.slurmcoroner.input.files.SavedFile.CONTROLLER;
 import static io.slurmcoroner.input.files.SavedFile.NODE;
 import static io.slurmcoroner.input.files.SavedFile.eachLine;
 import static io.slurmcoroner.input.files.SavedFile.paste;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -86,8 +87,8 @@ class SavedFormsTest {
     }
 
     @Test
-    void latin1CostsOnlyTheLettersBeyondAscii() throws IOException {
-        SavedFile saved = SavedFile.read("paste.txt", BOTH.getBytes("ISO-8859-1"), SavedFile.OPTIONS);
+    void latin1CostsOnlyTheLettersBeyondAscii() {
+        SavedFile saved = SavedFile.read("paste.txt", BOTH.getBytes(ISO_8859_1), SavedFile.OPTIONS);
 
         assertThat(saved.facts()).isEqualTo(paste(BOTH.replace('ü', '\uFFFD')).facts());
         assertThat(saved.warnings()).contains("line 6 has bytes that are not UTF-8");

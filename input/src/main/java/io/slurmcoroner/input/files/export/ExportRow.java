@@ -104,11 +104,7 @@ final class ExportRow {
             return;
         }
         try {
-            LineFields fields = new LineFields();
-
-            cells.forEach(cell -> fields.offer(new RankedRole(cell.role(), cell.rank()), cell.value()));
-            offerMessage(text, fields);
-            RawLine line = fields.toLine();
+            RawLine line = lineOf(text);
             rows.row(line, time(line, rows), number);
             if (text.indexOf('\n') >= 0
                     && text.lines().skip(1).anyMatch(next -> Sieve.mayMatter(next) && isLogLine(next))) {
@@ -122,6 +118,23 @@ final class ExportRow {
         } catch (DateTimeException e) {
             lose(rows, number, text, String.valueOf(e.getMessage()));
         }
+    }
+
+    /** Null if it holds no line that can be read. */
+    @Nullable
+    RawLine toLine() {
+        try {
+            return message == null ? null : lineOf(message.value());
+        } catch (UnreadableException e) {
+            return null;
+        }
+    }
+
+    private RawLine lineOf(String text) {
+        LineFields fields = new LineFields();
+        cells.forEach(cell -> fields.offer(new RankedRole(cell.role(), cell.rank()), cell.value()));
+        offerMessage(text, fields);
+        return fields.toLine();
     }
 
     /** Some tools take only the time off a syslog line, and leave its host and tag in the message. */

@@ -11,6 +11,7 @@ import io.slurmcoroner.input.envelope.Decoded;
 import io.slurmcoroner.input.envelope.EnvelopeDecoder;
 import io.slurmcoroner.input.envelope.EnvelopeOptions;
 import io.slurmcoroner.input.envelope.LineSieve;
+import io.slurmcoroner.input.envelope.RawLine;
 import io.slurmcoroner.input.json.Json;
 import io.slurmcoroner.input.json.JsonWalk;
 import io.slurmcoroner.input.parse.Stamp;
@@ -98,6 +99,12 @@ public final class JsonExport implements Export.ExportReader {
             ExportRow.lose(rows, number, line, "is broken or cut-off JSON");
         }
         return true;
+    }
+
+    /** The log line in a line that is one JSON object, as a container's log has them; else null. */
+    public @Nullable RawLine lineIn(String object) {
+        ExportRow row = begins(object) ? fill(new ExportRow(columns), object) : null;
+        return row == null ? null : row.toLine();
     }
 
     /** The row with the fields of this object, or null if it is no JSON. */
