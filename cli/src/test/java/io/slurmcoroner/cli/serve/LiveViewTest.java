@@ -129,9 +129,13 @@ class LiveViewTest {
         int port = EmbeddedBroker.freePort(0);
         Kafka kafka = new Kafka("127.0.0.1:" + port, Map.of(), new Topics("slurm"));
         EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("broker"), port);
-        try (HandFilledTopics topics = new HandFilledTopics(kafka, folder);
-                Serving serving = new Serving("--config", topics.settings())) {
+        Path settings;
+        // Closed at once, since its producer would make the topic again by asking for it.
+        try (HandFilledTopics topics = new HandFilledTopics(kafka, folder)) {
             topics.publish(Examples.hang("cn01", 4101, Instant.now()));
+            settings = topics.settings();
+        }
+        try (Serving serving = new Serving("--config", settings)) {
             awaitNodesOut(serving, "cn01");
 
             broker.close();
