@@ -13,6 +13,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaCodeUnitAccess;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.slurmcoroner.schemas.Incident;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -70,6 +71,22 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("io.slurmcoroner.engine.rules..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void theEngineBuildsAnIncidentInOnePlace() {
+        DescribedPredicate<JavaAccess<?>> setter = DescribedPredicate.describe(
+                "a setter of Incident",
+                access -> access.getTargetOwner().getName().startsWith(Incident.class.getName())
+                        && access.getName().matches("set[A-Z].*|put"));
+        noClasses()
+                .that()
+                .resideInAPackage("io.slurmcoroner.engine..")
+                .and()
+                .resideOutsideOfPackage("io.slurmcoroner.engine.publish..")
+                .should()
+                .accessTargetWhere(setter)
                 .check(CLASSES);
     }
 

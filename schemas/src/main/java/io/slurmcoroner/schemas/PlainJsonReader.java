@@ -50,6 +50,7 @@ final class PlainJsonReader {
                 new GenericData.EnumSymbol(schema, schema.hasEnumSymbol(text) ? text : schema.getEnumDefault());
             case LONG -> json.isTextual() ? Instant.parse(text).toEpochMilli() : json.asLong();
             case INT -> json.asInt();
+            case DOUBLE -> json.asDouble();
             case BOOLEAN -> json.asBoolean();
             default -> text;
         };

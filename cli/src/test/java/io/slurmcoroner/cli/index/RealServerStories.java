@@ -23,6 +23,7 @@ import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.support.ResultRecords;
 import io.slurmcoroner.connectors.support.TestBroker;
 import io.slurmcoroner.schemas.Confidence;
+import io.slurmcoroner.schemas.Harm;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Job;
@@ -30,10 +31,12 @@ import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.LostCause;
 import io.slurmcoroner.schemas.LostTime;
 import io.slurmcoroner.schemas.Outage;
+import io.slurmcoroner.schemas.Part;
 import io.slurmcoroner.schemas.Planned;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Resume;
 import io.slurmcoroner.schemas.Status;
+import io.slurmcoroner.schemas.Victim;
 import io.slurmcoroner.search.index.BackgroundIndexer;
 import io.slurmcoroner.search.index.Indexer;
 import io.slurmcoroner.search.index.IndexerStatus.Result;
@@ -108,9 +111,9 @@ abstract class RealServerStories {
         // The samples have no notes, no GPUs and no planned work.
         ResultRecords.publish(
                 kafka,
-                explained("out").setResume(new Resume(false, List.of(), List.of())),
+                withVictim(explained("out")).setResume(new Resume(false, List.of(), List.of())),
                 explained("planned").setPlanned(Planned.maintenance),
-                over(explained("back"), ReasonClass.prolog, 2));
+                over(withVictim(explained("back")), ReasonClass.prolog, 2));
         // The service has stopped, perhaps with records left to index.
         startIndexer();
         awaitIndexEqualToTopics();
@@ -406,6 +409,47 @@ abstract class RealServerStories {
                 .setStatus(Status.resolved)
                 .setOverAt(outage.getEndedAt())
                 .setLost(List.of(new LostTime(LostCause.outage, outage.getStartedAt(), outage.getEndedAt())));
+    }
+
+    private static Incident.Builder withVictim(Incident.Builder incident) {
+        Job job = Job.newBuilder()
+                .setId(77)
+                .setDisplayId("70_7")
+                .setUid(1007L)
+                .setUserName("grace")
+                .build();
+        return incident.setPart(Part.gpu)
+                .setSerial("1650123")
+                .setVictims(List.of(Victim.newBuilder()
+                        .setJob(job)
+                        .setHow(Harm.failed)
+                        .setCertain(true)
+                        .build()))
+                .setVictimCount(1)
+                .setVictimNodeHours(2.5)
+                .setVictimGpuHours(10.0);
+    }
+
+    @Test
+    void anIncidentIsFoundByItsVictimsAndAStormAddsNoneToTheSum() throws Exception {
+        ResultRecords.publish(
+                kafka,
+                withVictim(explained("out")),
+                withVictim(incident("storm", 1)).setKind(IncidentKind.storm),
+                incident("other", 1));
+        startIndexer();
+        awaitIndexEqualToTopics();
+
+        for (String filter : List.of("--job=77", "--job=70", "--user=1007", "--user=grace", "1650123")) {
+            assertThat(ids(filter)).as(filter).containsExactly("out", "storm");
+        }
+        SavedPanels saved = new SavedPanels(prefix);
+        assertThat(run(saved, saved.panel("victims")).at("/aggregations/4/buckets"))
+                .extracting(
+                        row -> row.path("key").asText(),
+                        row -> row.at("/1/value").asInt(),
+                        row -> row.at("/2/value").asDouble())
+                .containsExactly(tuple("gpu", 1, 2.5));
     }
 
     @Test

@@ -10,6 +10,7 @@ import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
+import io.slurmcoroner.schemas.Incidents;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.KillSequence;
 import io.slurmcoroner.schemas.LostCause;
@@ -52,7 +53,7 @@ public final class Documents {
             return stub(Dataset.INCIDENTS, record);
         }
         ObjectNode source = shared(Dataset.INCIDENTS, record, incident.getStartedAt(), incident.getOverAt());
-        boolean aboutNodes = incident.getKind() == IncidentKind.node_outage || incident.getKind() == IncidentKind.storm;
+        boolean aboutNodes = !Incidents.isHang(incident) && incident.getKind() != IncidentKind.repeated_kills;
         ObjectNode event = source.withObjectProperty("event")
                 .put("kind", "alert")
                 .put("action", incident.getKind().name())
@@ -142,23 +143,34 @@ public final class Documents {
         String owner = text(record.at("/job/uid"));
         String ownerName = text(record.at("/job/user_name"));
         source.putObject("user").put("id", owner).put("name", ownerName);
-        addAll(
-                source.putObject("related").putArray("user"),
-                Stream.of(
-                        owner,
-                        ownerName,
-                        text(record.at("/trigger/requested_by_uid")),
-                        text(record.path("requested_by"))));
+        addAll(source.putObject("related").putArray("user"), users(record));
         addAll(source.putObject("derived").putArray("jobs"), jobs(record));
         return source.set("slurm", record);
     }
 
-    /** Every id that someone may know the job by: 4101, 4100_3 and the array's own 4100. */
-    private static Stream<String> jobs(JsonNode record) {
-        String shown = text(record.at("/job/display_id"));
+    /** The job that it is about, and those that it ended. */
+    private static Stream<JsonNode> jobsOf(JsonNode record) {
+        return Stream.concat(Stream.of(record), record.path("victims").valueStream())
+                .map(each -> each.path("job"));
+    }
+
+    private static Stream<String> users(JsonNode record) {
         return Stream.concat(
-                Stream.of(text(record.at("/job/id")), shown, shown == null ? null : shown.replaceFirst("[_+].*", "")),
+                        jobsOf(record).flatMap(job -> Stream.of(job.path("uid"), job.path("user_name"))),
+                        Stream.of(record.at("/trigger/requested_by_uid"), record.path("requested_by")))
+                .map(Documents::text);
+    }
+
+    private static Stream<String> jobs(JsonNode record) {
+        return Stream.concat(
+                jobsOf(record).flatMap(Documents::idsOf),
                 record.at("/members/job_ids").valueStream().map(JsonNode::asText));
+    }
+
+    /** Every id that someone may know the job by: 4101, 4100_3 and the array's own 4100. */
+    private static Stream<String> idsOf(JsonNode job) {
+        String shown = text(job.path("display_id"));
+        return Stream.of(text(job.path("id")), shown, shown == null ? null : shown.replaceFirst("[_+].*", ""));
     }
 
     private static double hours(Incident incident, Set<LostCause> causes) {

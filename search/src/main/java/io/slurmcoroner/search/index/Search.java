@@ -30,6 +30,9 @@ public final class Search {
             "slurm.nearby.line",
             "slurm.hints.because",
             "slurm.job.name",
+            "slurm.part",
+            "slurm.device",
+            "slurm.serial",
             "event.id",
             "related.hosts",
             "derived.jobs");

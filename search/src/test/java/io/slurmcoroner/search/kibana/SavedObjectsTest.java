@@ -65,7 +65,7 @@ class SavedObjectsTest {
                 }
             }
         }
-        assertThat(placed).hasSize(13).containsExactlyInAnyOrderElementsOf(saved.panels());
+        assertThat(placed).hasSize(15).containsExactlyInAnyOrderElementsOf(saved.panels());
     }
 
     @Test

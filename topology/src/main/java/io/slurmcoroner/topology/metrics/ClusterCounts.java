@@ -7,13 +7,14 @@ import io.slurmcoroner.engine.state.Table;
 import io.slurmcoroner.engine.state.TableName;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
+import io.slurmcoroner.schemas.Part;
 import io.slurmcoroner.schemas.Status;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicIntegerArray;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One Correlate task's clusters: their open incidents, and when each controller was last heard. Both are kept in the
@@ -24,6 +25,7 @@ public final class ClusterCounts {
     static final int MOST_CLUSTERS = 100;
 
     static final String OTHERS = "(other)";
+    static final String NO_PART = "none";
 
     private static final long SAVE_EVERY = Duration.ofSeconds(10).toMillis();
     // So that a retired cluster stops alerting.
@@ -31,24 +33,40 @@ public final class ClusterCounts {
     private static final long NEVER = 0;
 
     /** An open incident, under the label that it was counted for. */
-    record Open(String cluster, IncidentKind kind) {}
+    record Open(String cluster, IncidentKind kind, @Nullable Part part, int victims) {}
 
     /** When a controller's line last arrived. */
     record Heard(String cluster, long at) {}
 
     /** The figures of one label. */
     static final class Tally {
-        private final AtomicIntegerArray open = new AtomicIntegerArray(IncidentKind.values().length);
+        private final Map<IncidentKind, Integer> open = new ConcurrentHashMap<>();
+        private final Map<String, Integer> byPart = new ConcurrentHashMap<>();
+        private final Map<String, Integer> victims = new ConcurrentHashMap<>();
         private volatile long heardAt = NEVER;
         private long savedAt = NEVER;
 
-        @SuppressWarnings("EnumOrdinal") // never stored
-        int add(IncidentKind kind, int change) {
-            return open.addAndGet(kind.ordinal(), change);
+        void add(Open incident, int sign) {
+            open.merge(incident.kind(), sign, Integer::sum);
+            // A storm only repeats its members.
+            if (incident.kind() != IncidentKind.storm) {
+                String part =
+                        incident.part() == null ? NO_PART : incident.part().name();
+                byPart.merge(part, sign, Integer::sum);
+                victims.merge(part, sign * incident.victims(), Integer::sum);
+            }
         }
 
         int open(IncidentKind kind) {
-            return add(kind, 0);
+            return open.getOrDefault(kind, 0);
+        }
+
+        int openWith(String part) {
+            return byPart.getOrDefault(part, 0);
+        }
+
+        int victimsOf(String part) {
+            return victims.getOrDefault(part, 0);
         }
 
         OptionalLong heardAt() {
@@ -68,7 +86,7 @@ public final class ClusterCounts {
         open = state.table(TableName.OPEN_COUNTS, "", Open.class);
         heard = state.table(TableName.LAST_ARRIVALS, "", Heard.class);
         for (Open each : Table.values(open.under(Key.NONE))) {
-            tally(each.cluster()).add(each.kind(), 1);
+            tally(each.cluster()).add(each, 1);
         }
         for (Heard each : Table.values(heard.under(Key.NONE))) {
             tally(each.cluster()).heardAt = each.at();
@@ -83,13 +101,14 @@ public final class ClusterCounts {
         Key key = Key.of(incident.getCluster()).and(incident.getId());
         Open before = open.get(key);
         if (incident.getStatus() == Status.open) {
-            Open now = new Open(label(incident.getCluster()), incident.getKind());
+            Open now = new Open(
+                    label(incident.getCluster()), incident.getKind(), incident.getPart(), incident.getVictimCount());
             if (now.equals(before)) {
                 return;
             }
             boolean known = tallies.containsKey(now.cluster());
             open.put(key, now, Table.FOR_EVER);
-            tally(now.cluster()).add(now.kind(), 1);
+            tally(now.cluster()).add(now, 1);
             if (!known) {
                 seriesChanged.run();
             }
@@ -97,7 +116,7 @@ public final class ClusterCounts {
             open.delete(key);
         }
         if (before != null) {
-            tally(before.cluster()).add(before.kind(), -1);
+            tally(before.cluster()).add(before, -1);
         }
     }
 

@@ -5,25 +5,39 @@ import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import io.slurmcoroner.engine.state.State;
 import io.slurmcoroner.schemas.IncidentKind;
+import io.slurmcoroner.schemas.Part;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** Shows the counts of the tasks that this process holds. A series leaves with its task, so sums count it once. */
 public final class ClusterGauges {
+    private static final List<String> PARTS = Stream.concat(
+                    Stream.of(Part.values()).map(Part::name), Stream.of(ClusterCounts.NO_PART))
+            .toList();
+
     private final Set<ClusterCounts> tasks = ConcurrentHashMap.newKeySet();
     private final MeterRegistry registry;
     private final MultiGauge open;
+    private final MultiGauge parts;
+    private final MultiGauge victims;
     private final MultiGauge age;
 
     ClusterGauges(MeterRegistry registry) {
         this.registry = registry;
         open = MultiGauge.builder("coroner.incidents.open")
                 .description("Incidents that are open")
+                .register(registry);
+        parts = MultiGauge.builder("coroner.parts.open")
+                .description("Open incidents by the part that broke, storms aside")
+                .register(registry);
+        victims = MultiGauge.builder("coroner.victims.open")
+                .description("Runs of jobs that those incidents ended")
                 .register(registry);
         age = MultiGauge.builder("coroner.controller.line.age")
                 .description("Time since the controller's newest line arrived, backfill and noise aside")
@@ -47,22 +61,32 @@ public final class ClusterGauges {
         Set<String> clusters = new TreeSet<>();
         tasks.forEach(counts -> clusters.addAll(counts.tallies().keySet()));
         List<MultiGauge.Row<?>> openRows = new ArrayList<>();
+        List<MultiGauge.Row<?>> partRows = new ArrayList<>();
+        List<MultiGauge.Row<?>> victimRows = new ArrayList<>();
         List<MultiGauge.Row<?>> ageRows = new ArrayList<>();
         for (String cluster : clusters) {
             Tags tags = Tags.of("cluster", cluster);
             for (IncidentKind kind : IncidentKind.values()) {
-                openRows.add(MultiGauge.Row.of(tags.and("kind", kind.name()), () -> open(cluster, kind)));
+                openRows.add(MultiGauge.Row.of(
+                        tags.and("kind", kind.name()), () -> sum(cluster, tally -> tally.open(kind))));
+            }
+            for (String part : PARTS) {
+                Tags ofPart = tags.and("part", part);
+                partRows.add(MultiGauge.Row.of(ofPart, () -> sum(cluster, tally -> tally.openWith(part))));
+                victimRows.add(MultiGauge.Row.of(ofPart, () -> sum(cluster, tally -> tally.victimsOf(part))));
             }
             if (!Double.isNaN(ageSeconds(cluster))) {
                 ageRows.add(MultiGauge.Row.of(tags, () -> ageSeconds(cluster)));
             }
         }
         open.register(openRows);
+        parts.register(partRows);
+        victims.register(victimRows);
         age.register(ageRows);
     }
 
-    private int open(String cluster, IncidentKind kind) {
-        return tallies(cluster).mapToInt(tally -> tally.open(kind)).sum();
+    private int sum(String cluster, ToIntFunction<ClusterCounts.Tally> figure) {
+        return tallies(cluster).mapToInt(figure).sum();
     }
 
     private double ageSeconds(String cluster) {

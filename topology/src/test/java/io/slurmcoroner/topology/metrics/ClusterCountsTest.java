@@ -14,6 +14,7 @@ import io.slurmcoroner.engine.state.HeapByteStore;
 import io.slurmcoroner.engine.state.State;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
+import io.slurmcoroner.schemas.Part;
 import io.slurmcoroner.schemas.Status;
 import java.time.Duration;
 import org.junit.jupiter.api.BeforeEach;
@@ -46,6 +47,33 @@ class ClusterCountsTest {
         publish("hpc", IncidentKind.unkillable_step, Status.resolved);
         publish("hpc", IncidentKind.unkillable_step, Status.withdrawn);
         assertThat(open(IncidentKind.unkillable_step)).isZero();
+    }
+
+    @Test
+    void partsAndVictimsFollowTheLatestRevisionAndLeaveStormsOut() {
+        counts.published(hurting("one", IncidentKind.node_outage, null, 1));
+        counts.published(hurting("one", IncidentKind.node_outage, Part.gpu, 3));
+        counts.published(hurting("storm", IncidentKind.storm, Part.gpu, 3));
+
+        assertThat(registry.get("coroner.parts.open").gauges())
+                .filteredOn(gauge -> gauge.value() != 0)
+                .extracting(gauge -> gauge.getId().getTag("part") + " " + gauge.value())
+                .containsExactly("gpu 1.0");
+        assertThat(registry.get("coroner.victims.open").gauges())
+                .filteredOn(gauge -> gauge.value() != 0)
+                .extracting(gauge -> gauge.getId().getTag("part") + " " + gauge.value())
+                .containsExactly("gpu 3.0");
+    }
+
+    private static Incident hurting(String id, IncidentKind kind, Part part, int victims) {
+        Incident incident = new Incident();
+        incident.setId(id);
+        incident.setCluster("hpc");
+        incident.setKind(kind);
+        incident.setStatus(Status.open);
+        incident.setPart(part);
+        incident.setVictimCount(victims);
+        return incident;
     }
 
     @Test
