@@ -23,6 +23,7 @@ import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.schemas.TimelineEntry;
+import io.slurmcoroner.schemas.Timeouts;
 import io.slurmcoroner.schemas.Topics;
 import io.slurmcoroner.schemas.Trigger;
 import io.slurmcoroner.schemas.TriggerKind;
@@ -60,6 +61,7 @@ public final class ResultRecords {
                 .setNodeCount(1)
                 .setHostlist("cn01")
                 .setStartedAt(START)
+                .setTimeouts(new Timeouts(30L, true, 60L, true))
                 .setSummary("revision " + revision + " of " + id);
     }
 
@@ -74,6 +76,7 @@ public final class ResultRecords {
                         .setKind(TriggerKind.cancel)
                         .setAt(START)
                         .build())
+                .setTimeouts(new Timeouts(30L, true, 60L, true))
                 .setSummary("revision " + revision + " of " + id);
     }
 
