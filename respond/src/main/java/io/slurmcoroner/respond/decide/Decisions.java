@@ -27,7 +27,7 @@ public final class Decisions {
     private final PlannedWork planned = new PlannedWork();
     private final StoredBackfills backfills;
     private final LateFaults late;
-    private final Confirmation confirmation;
+    private final SnapshotWait confirmation;
     private final RoutineFaults routine;
     private final CapacityPages capacity;
     private final Pages pages;
@@ -46,7 +46,7 @@ public final class Decisions {
         this.latching = latching;
         backfills = new StoredBackfills(only(Backfilled.class, stored));
         late = new LateFaults(feed, policy.hold());
-        confirmation = new Confirmation(feed);
+        confirmation = new SnapshotWait(feed);
         PageTable table = new PageTable(policy, only(PageState.class, stored), changes);
         routine = new RoutineFaults(policy.routine(), only(FleetState.class, stored), table, changes);
         capacity = new CapacityPages(feed, policy.hold(), table, changes);

@@ -40,7 +40,7 @@ public final class Latches {
         Latch latch = new Latch(storm.getCluster(), List.copyOf(storms), now);
         latches.put(latch.cluster(), latch);
         changes.put(latch);
-        changes.audit(AuditRecord.of(now, "latched", latch, Confirmation.summary(storm)));
+        changes.audit(AuditRecord.of(now, "latched", latch, SnapshotWait.summary(storm)));
     }
 
     void lift(LatchLift lift) {

@@ -58,7 +58,7 @@ final class Pages {
     private final PageTable table;
     private final RoutineFaults routine;
     private final Acknowledgements acks;
-    private final Confirmation confirmation;
+    private final SnapshotWait confirmation;
     private final LateFaults late;
     private final Stopwatches<String> calling = new Stopwatches<>();
     private final Stopwatches<Subject> flapping = new Stopwatches<>();
@@ -76,7 +76,7 @@ final class Pages {
             ResponsePolicy policy,
             PageTable table,
             RoutineFaults routine,
-            Confirmation confirmation,
+            SnapshotWait confirmation,
             LateFaults late,
             StateChanges changes) {
         this.confirmation = confirmation;
@@ -161,7 +161,7 @@ final class Pages {
                 && storm.phase() == Phase.QUIET
                 && incident.getConfirmedBySlurm()
                 && isUntakenFault(incident)
-                && table.openOf(storm).stream().allMatch(Confirmation::isOwed)
+                && table.openOf(storm).stream().allMatch(SnapshotWait::isOwed)
                 && confirmation.isPolled(incident.getCluster(), storm.since(), now);
     }
 
@@ -251,7 +251,7 @@ final class Pages {
                 urgency == Urgency.TICKET ? "routine" : "paged",
                 page,
                 incident.getId(),
-                prefix + Confirmation.summary(incident)));
+                prefix + SnapshotWait.summary(incident)));
     }
 
     /** To clear the page would tell people that the node is back. */

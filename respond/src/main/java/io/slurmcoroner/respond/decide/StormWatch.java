@@ -15,7 +15,7 @@ import java.util.Map;
 final class StormWatch {
     private final Latches latches;
     private final Duration hold;
-    private final Confirmation confirmation;
+    private final SnapshotWait confirmation;
     private final LateFaults late;
 
     /** The open storms that have not latched. */
@@ -23,7 +23,7 @@ final class StormWatch {
 
     private final Map<String, Instant> dueAt = new HashMap<>();
 
-    StormWatch(Latches latches, Duration hold, Confirmation confirmation, LateFaults late) {
+    StormWatch(Latches latches, Duration hold, SnapshotWait confirmation, LateFaults late) {
         this.latches = latches;
         this.hold = hold;
         this.confirmation = confirmation;
@@ -71,6 +71,6 @@ final class StormWatch {
                         .filter(storm -> storm.getCluster().equals(cluster))
                         .anyMatch(storm -> late.holdsBack(storm, tick)
                                 || !tick.reached(dueAt.getOrDefault(storm.getId(), tick.now())
-                                        .plus(Confirmation.PATIENCE)));
+                                        .plus(SnapshotWait.PATIENCE)));
     }
 }

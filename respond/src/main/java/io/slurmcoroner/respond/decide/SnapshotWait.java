@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Any user can write lines into the controller's log. So where Slurm is asked, nobody is woken before it agrees. */
-final class Confirmation {
+final class SnapshotWait {
     /** How long snapshots may fail to come before the lines decide. */
     static final Duration PATIENCE = Duration.ofMinutes(2);
 
@@ -25,7 +25,7 @@ final class Confirmation {
     private final Feed feed;
     private final Map<String, Claim> open = new HashMap<>();
 
-    Confirmation(Feed feed) {
+    SnapshotWait(Feed feed) {
         this.feed = feed;
     }
 

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Who is believed before somebody is woken. */
-class ConfirmationTest {
+class SnapshotWaitTest {
     private final SimulatedResponder responder =
             new SimulatedResponder(new TestPolicy().commands("reboot").armed());
     private final Incident.Builder hang = hang("a", "cn01", START);
