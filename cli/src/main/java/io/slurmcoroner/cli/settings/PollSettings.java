@@ -12,7 +12,9 @@ public final class PollSettings {
     private static final Setting<String> SCONTROL = Setting.of("poll.scontrol", text -> text, "scontrol");
     private static final Setting<Boolean> USERS = Setting.of("poll.users", Setting::flag, "true");
 
-    static final List<Setting<?>> ALL = List.of(INTERVAL, TIMEOUT, SCONTROL, USERS);
+    private static final Setting<Boolean> ACCOUNTING = Setting.of("poll.accounting", Setting::flag, "true");
+
+    static final List<Setting<?>> ALL = List.of(INTERVAL, TIMEOUT, SCONTROL, USERS, ACCOUNTING);
 
     private PollSettings() {}
 
@@ -25,7 +27,8 @@ public final class PollSettings {
                 settings.get(SCONTROL),
                 settings.get(INTERVAL),
                 settings.get(TIMEOUT),
-                settings.get(USERS));
+                settings.get(USERS),
+                settings.get(ACCOUNTING));
     }
 
     private static Duration seconds(String text) {

@@ -8,11 +8,15 @@ import io.slurmcoroner.cli.support.Coroner;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicReader;
 import io.slurmcoroner.connectors.kafka.TopicSetup;
+import io.slurmcoroner.connectors.monitor.BackgroundLoop;
 import io.slurmcoroner.connectors.poll.PollOptions;
 import io.slurmcoroner.connectors.poll.PollTopic;
 import io.slurmcoroner.connectors.poll.Poller;
+import io.slurmcoroner.connectors.support.FakeAccounting;
 import io.slurmcoroner.connectors.support.FakeScontrol;
 import io.slurmcoroner.connectors.support.TestBroker;
+import io.slurmcoroner.input.snapshot.Accounting;
+import io.slurmcoroner.input.snapshot.AccountingJson;
 import io.slurmcoroner.input.snapshot.NodeSnapshot;
 import io.slurmcoroner.input.snapshot.PollJson;
 import io.slurmcoroner.input.snapshot.Snapshot;
@@ -21,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,6 +72,62 @@ class PollCommandTest {
     }
 
     @Test
+    void aSacctThatNeverAnswersDelaysNoSnapshot() throws IOException {
+        FakeAccounting accounting = FakeAccounting.in(folder);
+        accounting.runs("sacct", "sleep 600");
+        TopicSetup.ensure(kafka, List.of(TopicSetup.logs(kafka.topics(), 1)));
+        PollOptions options = new PollOptions(
+                "hpc",
+                ZoneOffset.UTC,
+                scontrol.path().toString(),
+                Duration.ofMillis(100),
+                Duration.ofHours(1),
+                false,
+                true);
+        Poller poller = new Poller(options, InstantSource.system(), new SimpleMeterRegistry(), notice -> {});
+
+        try (BackgroundLoop polling = new BackgroundLoop("poll", stop -> poller.run(kafka, stop))) {
+            await().atMost(Duration.ofMinutes(2))
+                    .until(() -> !accounting.asked("sacct").isEmpty());
+            int before = polls().size();
+
+            await().atMost(Duration.ofMinutes(2)).until(() -> polls().size() > before + 10);
+            polling.check();
+        }
+        assertThat(accounting.asked("sacct")).hasSize(1);
+    }
+
+    @Test
+    void accountingAmongLogLinesIsNotShippedAndDoctorTakesAnyOtherForNoFault() throws IOException {
+        String rows =
+                "TimeStart|TimeEnd|NodeName|State|Reason\n2026-03-05T10:00:00|Unknown|cn01|DRAIN|the fan has stopped\n";
+
+        assertThat(ship("messages", "Mar  5 10:15:02 login1 alice[7]: hello\n" + rows))
+                .contains("or as accounting");
+        assertThat(accounting()).isEmpty();
+
+        ship("events.txt", rows);
+        assertThat(accounting())
+                .singleElement()
+                .matches(Accounting::backfill)
+                .extracting(read -> read.events().size())
+                .isEqualTo(1);
+        assertThat(doctor()).doesNotContain("cannot be read");
+    }
+
+    private List<Accounting> accounting() {
+        List<Accounting> all = new ArrayList<>();
+        try (TopicReader reader = new TopicReader(kafka, kafka.topics().logs())) {
+            reader.readToEnd(record -> {
+                if (AccountingJson.isAccounting(record.key(), record.value())) {
+                    all.add(AccountingJson.read(record.value(), "hpc"));
+                }
+            });
+        }
+        return all;
+    }
+
+    @Test
     void whatItPrintsIsReadByTheFileCommands() throws IOException {
         Coroner.Result printed = Coroner.run("poll", "--config", settings, "--once", "--print");
 
@@ -97,6 +158,7 @@ class PollCommandTest {
                 scontrol.path().toString(),
                 Duration.ofMinutes(1),
                 Duration.ofMinutes(1),
+                false,
                 false);
         try (PollTopic topic = new PollTopic(kafka)) {
             new Poller(options, () -> Instant.now().minusSeconds(7200), new SimpleMeterRegistry(), notice -> {})

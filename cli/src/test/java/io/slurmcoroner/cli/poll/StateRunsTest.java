@@ -31,6 +31,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -44,6 +45,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("server")
 class StateRunsTest {
     private static final Path RUNS = Coroner.ROOT.resolve("cli/src/test/resources/state-runs");
+
+    private static final Path ACCOUNTED = Coroner.ROOT.resolve("cli/src/test/resources/accounting-runs");
 
     private final Kafka kafka = TestBroker.fresh();
 
@@ -86,6 +89,50 @@ class StateRunsTest {
         });
     }
 
+    /** Each run twice: with its controller's log, and as accounting alone. */
+    @Test
+    void shippedAccountingGivesTheIncidentsOfTheFiles() throws IOException {
+        Path config =
+                TestBroker.settingsFile(kafka, folder, "timezone = UTC", "suspicion-hold = 1s", "storm.interval = 1s");
+        Map<String, List<Path>> inputs = new TreeMap<>();
+        for (Path run : list(ACCOUNTED, Files::isDirectory)) {
+            inputs.put(name(run), list(run, any -> true));
+            inputs.put(name(run) + "-alone", list(run, file -> name(file).startsWith("state-")));
+        }
+        // The runs are moved to a day that is past on any machine, since a row from the future is refused.
+        Map<String, Path> moved = new TreeMap<>();
+        for (Map.Entry<String, List<Path>> input : inputs.entrySet()) {
+            Path copy = Files.createDirectory(folder.resolve(input.getKey()));
+            for (Path file : input.getValue()) {
+                Files.writeString(
+                        copy.resolve(name(file)), Files.readString(file).replace("2027-01-04T", "2026-01-04T"));
+            }
+            moved.put(input.getKey(), copy);
+        }
+        try (Service service =
+                Service.start(kafka, Settings.load(config, Map.of(), Map.of()), new SimpleMeterRegistry())) {
+            moved.forEach(
+                    (cluster, files) -> assertThat(Coroner.run("ship", "--config", config, "--cluster", cluster, files)
+                                    .exitCode())
+                            .isZero());
+            long sent = recordsSent();
+            await().atMost(Duration.ofMinutes(3)).until(() -> service.isIdleAfter(sent));
+        }
+
+        List<Incident> streamed = List.copyOf(
+                TopicReader.latest(kafka, kafka.topics().incidents(), Codec.INCIDENTS, System.err::println));
+        assertThat(streamed)
+                .anyMatch(incident -> incident.getCluster().endsWith("-alone") && incident.getEndedAt() != null);
+        SoftAssertions.assertSoftly(each -> moved.forEach((cluster, files) -> {
+            Settings settings = Settings.load(config, Map.of(), Map.of("cluster", cluster));
+            Collection<Incident> analyzed = FileAnalysis.of(
+                            List.of(files), settings, null, new PrintWriter(Writer.nullWriter()))
+                    .findings()
+                    .incidents();
+            each.assertThat(standing(streamed, cluster)).as(cluster).isEqualTo(standing(analyzed, cluster));
+        }));
+    }
+
     /** A real poller, to which scontrol says what it said at each of the run's times. */
     private void poll(Path run) throws IOException {
         FakeScontrol scontrol = FakeScontrol.in(folder);
@@ -96,6 +143,7 @@ class StateRunsTest {
                 scontrol.path().toString(),
                 Duration.ofMinutes(1),
                 Duration.ofMinutes(1),
+                false,
                 false);
         Poller poller = new Poller(options, now::get, new SimpleMeterRegistry(), gap -> {
             throw new AssertionError(gap);

@@ -20,6 +20,7 @@ import io.slurmcoroner.input.parse.LineZone;
 import io.slurmcoroner.input.parse.ParseOptions;
 import io.slurmcoroner.input.parse.Parsed;
 import io.slurmcoroner.input.parse.Stamp;
+import io.slurmcoroner.input.snapshot.AccountingJson;
 import io.slurmcoroner.input.snapshot.PollJson;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import io.slurmcoroner.input.summary.LogZone;
@@ -82,12 +83,17 @@ final class LogSample implements LineSink {
     }
 
     void addRecord(byte @Nullable [] key, byte @Nullable [] value, Carrier carrier, @Nullable Instant recordTime) {
-        if (value == null || !PollJson.isPoll(key, value)) {
+        boolean accounting = AccountingJson.isAccounting(key, value);
+        if (value == null || !(accounting || PollJson.isPoll(key, value))) {
             addRecord(value, carrier, recordTime);
             return;
         }
         try {
-            addWord(PollJson.read(value, options.defaultCluster()));
+            if (accounting) {
+                var unused = AccountingJson.read(value, options.defaultCluster());
+            } else {
+                addWord(PollJson.read(value, options.defaultCluster()));
+            }
         } catch (IllegalArgumentException e) {
             unreadable.add(String.valueOf(e.getMessage()));
         }

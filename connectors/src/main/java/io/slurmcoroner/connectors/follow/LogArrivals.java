@@ -10,6 +10,7 @@ import io.slurmcoroner.input.envelope.EnvelopeDecoder;
 import io.slurmcoroner.input.envelope.EnvelopeOptions;
 import io.slurmcoroner.input.envelope.LineSieve;
 import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.snapshot.AccountingJson;
 import io.slurmcoroner.input.snapshot.PollJson;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import java.time.Duration;
@@ -134,7 +135,8 @@ public final class LogArrivals implements AutoCloseable {
             } catch (IllegalArgumentException damaged) {
                 // The service reports it, as a dead letter.
             }
-        } else if (decoder.decode(record.value(), RawRecords.carrier(record)) instanceof Decoded.Lines decoded) {
+        } else if (!AccountingJson.isAccounting(record.key(), record.value())
+                && decoder.decode(record.value(), RawRecords.carrier(record)) instanceof Decoded.Lines decoded) {
             decoded.lines().stream()
                     .filter(line -> !line.backfill())
                     .forEach(line -> note(lines, requireNonNullElse(line.cluster(), defaultCluster), arrived));

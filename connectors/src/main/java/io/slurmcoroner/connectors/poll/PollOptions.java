@@ -10,10 +10,17 @@ import java.time.ZoneId;
  * @param zone for an {@code scontrol} that prints local times whatever it is asked for
  * @param timeout for each command
  * @param users whether the names of uids are sent
+ * @param accounting whether sacct and sacctmgr are asked too
  */
 public record PollOptions(
-        String cluster, ZoneId zone, String scontrol, Duration interval, Duration timeout, boolean users) {
+        String cluster,
+        ZoneId zone,
+        String scontrol,
+        Duration interval,
+        Duration timeout,
+        boolean users,
+        boolean accounting) {
     public PollOptions forCluster(String name) {
-        return new PollOptions(name, zone, scontrol, interval, timeout, users);
+        return new PollOptions(name, zone, scontrol, interval, timeout, users, accounting);
     }
 }

@@ -21,7 +21,15 @@ public final class PollTopic implements PollSink, AutoCloseable {
     private final Kafka kafka;
     private final KafkaProducer<byte[], byte[]> producer;
 
+    private final String key;
+
     public PollTopic(Kafka kafka) {
+        this(kafka, PollJson.KEY);
+    }
+
+    /** For the records that this key marks. */
+    PollTopic(Kafka kafka, String key) {
+        this.key = key;
         this.kafka = kafka;
         producer = kafka.producer(Map.of(
                 ProducerConfig.ACKS_CONFIG,
@@ -36,15 +44,15 @@ public final class PollTopic implements PollSink, AutoCloseable {
                 PATIENCE_MS));
     }
 
-    public static ProducerRecord<byte[], byte[]> record(Kafka kafka, byte[] poll) {
-        return new ProducerRecord<>(kafka.topics().logs(), PollJson.KEY.getBytes(StandardCharsets.UTF_8), poll);
+    public static ProducerRecord<byte[], byte[]> record(Kafka kafka, String key, byte[] poll) {
+        return new ProducerRecord<>(kafka.topics().logs(), key.getBytes(StandardCharsets.UTF_8), poll);
     }
 
     @Override
     public void send(List<byte[]> records) throws PollTrouble {
         try {
             for (byte[] poll : records) {
-                producer.send(record(kafka, poll)).get();
+                producer.send(record(kafka, key, poll)).get();
             }
         } catch (InterruptedException | InterruptException e) {
             Thread.currentThread().interrupt();

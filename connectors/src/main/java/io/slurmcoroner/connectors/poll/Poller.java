@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.slurmcoroner.connectors.kafka.Kafka;
+import io.slurmcoroner.connectors.monitor.BackgroundLoop;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.input.snapshot.NodeSnapshot;
@@ -37,6 +38,7 @@ public final class Poller {
     private final PollOptions options;
     private final InstantSource clock;
     private final Consumer<String> notices;
+    private final AccountingPoller accounting;
     private final PollRecords records = PollRecords.ofPoller();
     private final Map<PollTrouble.Kind, Counter> failures = new EnumMap<>(PollTrouble.Kind.class);
     private volatile Optional<String> obstacle = Optional.of("no poll yet");
@@ -53,6 +55,7 @@ public final class Poller {
         this.options = options;
         this.clock = clock;
         this.notices = notices;
+        accounting = new AccountingPoller(options, clock, meters, notices);
         succeededAt = clock.instant();
         for (PollTrouble.Kind kind : PollTrouble.Kind.values()) {
             failures.put(
@@ -94,8 +97,15 @@ public final class Poller {
         if (!kafka.await(stop, kafka.topics().logs())) {
             return;
         }
-        try (PollTopic topic = new PollTopic(kafka)) {
+        // The snapshot goes first, so that what is out already is old news before any row tells of it.
+        try (PollTopic topic = new PollTopic(kafka);
+                BackgroundLoop beside = new BackgroundLoop("accounting", stopped -> {
+                    if (options.accounting()) {
+                        accounting.run(kafka, () -> obstacle.isEmpty(), stopped);
+                    }
+                })) {
             while (!stop.getAsBoolean()) {
+                beside.check();
                 long began = System.nanoTime();
                 turn(topic, stop);
                 while (!isDue(Duration.ofNanos(System.nanoTime() - began)) && !stop.getAsBoolean()) {

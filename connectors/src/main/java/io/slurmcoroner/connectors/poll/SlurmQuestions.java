@@ -29,7 +29,7 @@ final class SlurmQuestions {
     SlurmQuestions(PollOptions options, InstantSource clock, BooleanSupplier stop) {
         this.clock = clock;
         this.options = options;
-        this.command = new TimedCommand(options.timeout(), stop);
+        this.command = new TimedCommand(options.timeout(), stop, TimedCommand.Daemon.SLURMCTLD);
     }
 
     /** Without the nodes there is no poll. Any other part that fails is left out, and told to {@code gaps}. */

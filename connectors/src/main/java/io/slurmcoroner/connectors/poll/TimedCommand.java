@@ -20,10 +20,28 @@ final class TimedCommand {
     private static final int MAX_ERRORS = 64 * 1024;
     private static final int MAX_QUOTED = 300;
 
+    /** Whom a command asks, and what to do when that goes wrong. */
+    enum Daemon {
+        SLURMCTLD("slurmctld is overloaded (sdiag)", "nodes or partitions", "`scontrol ping`"),
+        SLURMDBD("slurmdbd or its database is overloaded", "events", "`sacctmgr show cluster`");
+
+        private final String slow;
+        private final String hidden;
+        private final String check;
+
+        Daemon(String slow, String hidden, String check) {
+            this.slow = slow;
+            this.hidden = hidden;
+            this.check = check;
+        }
+    }
+
+    private final Daemon daemon;
     private final Duration timeout;
     private final BooleanSupplier stop;
 
-    TimedCommand(Duration timeout, BooleanSupplier stop) {
+    TimedCommand(Duration timeout, BooleanSupplier stop, Daemon daemon) {
+        this.daemon = daemon;
         this.timeout = timeout;
         this.stop = stop;
     }
@@ -44,8 +62,8 @@ final class TimedCommand {
                 if (System.nanoTime() - deadline > 0) {
                     throw new PollTrouble(
                             PollTrouble.Kind.SLOW,
-                            name + " gave no answer in " + timeout.toSeconds()
-                                    + " s; see whether slurmctld is overloaded (sdiag), or raise poll.timeout");
+                            name + " gave no answer in " + timeout.toSeconds() + " s; see whether " + daemon.slow
+                                    + ", or raise poll.timeout");
                 }
                 TimeUnit.MILLISECONDS.sleep(10);
             }
@@ -60,14 +78,14 @@ final class TimedCommand {
                     throw new PollTrouble(
                             PollTrouble.Kind.DENIED,
                             name + " was refused" + quote(said)
-                                    + ", as PrivateData=nodes or partitions does to an ordinary user; poll as root or"
+                                    + ", as PrivateData=" + daemon.hidden + " does to an ordinary user; poll as root or"
                                     + " SlurmUser, or give " + System.getProperty("user.name")
                                     + " AdminLevel=Operator with sacctmgr");
                 }
                 throw new PollTrouble(
                         PollTrouble.Kind.FAILED,
                         name + " ended with " + process.exitValue() + quote(said.isBlank() ? printed : said)
-                                + "; try it as this user, and `scontrol ping`");
+                                + "; try it as this user, and " + daemon.check);
             }
             return printed;
         } catch (IOException | ExecutionException e) {
@@ -86,7 +104,10 @@ final class TimedCommand {
     private static Process start(List<String> words) throws PollTrouble {
         ProcessBuilder builder = new ProcessBuilder(words);
         // Ours may hold secrets, and scontrol's change what it shows.
-        builder.environment().keySet().removeIf(name -> name.startsWith("CORONER_") || name.startsWith("SCONTROL_"));
+        builder.environment()
+                .keySet()
+                .removeIf(name ->
+                        name.startsWith("CORONER_") || name.startsWith("SCONTROL_") || name.startsWith("SACCT_"));
         // Seconds need no zone, and no hour of them comes twice.
         builder.environment().put("SLURM_TIME_FORMAT", "%s");
         try {

@@ -8,7 +8,9 @@ import io.slurmcoroner.input.summary.UnreadFile;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
@@ -18,6 +20,7 @@ public final class FileShipper implements AutoCloseable {
 
     private final LogSink sink;
     private final Consumer<String> notices;
+    private final Map<ShipOptions, AccountingShipper> accounting = new HashMap<>();
 
     /** Notices may quote file names, which are untrusted text. */
     public FileShipper(Kafka kafka, Consumer<String> notices) {
@@ -35,14 +38,16 @@ public final class FileShipper implements AutoCloseable {
 
     /** Sends one file; {@code progress} hears how many more of its bytes were read. The result tells what was not. */
     public ReadCounts ship(Path file, ShipOptions options, LongConsumer progress) {
+        AccountingShipper rows = accounting.computeIfAbsent(options, first -> new AccountingShipper(sink, options));
         ReadCounts counts = new LogReader(options.reading().withProgress(progress))
-                .read(file, new OutputShipper(sink, options, notices));
+                .read(file, new OutputShipper(sink, rows, options, notices));
         counts.warnings().forEach(notices);
         return counts;
     }
 
     /** Waits until Kafka has every line, and returns how many there were. */
     public long finish() {
+        accounting.values().forEach(AccountingShipper::finish);
         sink.awaitAcknowledgements();
         return sink.acknowledged();
     }

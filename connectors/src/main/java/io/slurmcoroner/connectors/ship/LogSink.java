@@ -6,6 +6,8 @@ import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.input.envelope.EnvelopeWriter;
 import io.slurmcoroner.input.envelope.RawLine;
 import io.slurmcoroner.input.parse.Relevance;
+import io.slurmcoroner.input.snapshot.AccountingJson;
+import io.slurmcoroner.input.snapshot.PollJson;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Map;
@@ -80,7 +82,11 @@ final class LogSink implements AutoCloseable {
     }
 
     void sendPoll(byte[] poll) {
-        send(PollTopic.record(kafka, poll));
+        send(PollTopic.record(kafka, PollJson.KEY, poll));
+    }
+
+    void sendAccounting(byte[] rows) {
+        send(PollTopic.record(kafka, AccountingJson.KEY, rows));
     }
 
     private void send(ProducerRecord<byte[], byte[]> record) {

@@ -16,9 +16,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Sends a file's lines, and as polls what it holds of Slurm's saved output. */
+/** Sends a file's lines, and as polls and accounting what it holds of Slurm's saved output. */
 final class OutputShipper implements LineSink {
     private final LogSink sink;
+    private final AccountingShipper accounting;
     private final ShipOptions options;
     private final Consumer<String> notices;
     private final OutputFinder finder;
@@ -26,11 +27,12 @@ final class OutputShipper implements LineSink {
     private String file = "";
     private boolean holdsLogLines;
 
-    OutputShipper(LogSink sink, ShipOptions options, Consumer<String> notices) {
+    OutputShipper(LogSink sink, AccountingShipper accounting, ShipOptions options, Consumer<String> notices) {
+        this.accounting = accounting;
         this.sink = sink;
         this.options = options;
         this.notices = notices;
-        finder = new OutputFinder(options.zones(), snapshots::add, notices);
+        finder = new OutputFinder(options.zones(), snapshots::add, accounting::job, accounting, notices);
     }
 
     @Override
@@ -43,7 +45,11 @@ final class OutputShipper implements LineSink {
 
     @Override
     public void savedText(String text, long number) {
-        finder.line(text, number);
+        boolean ofJob = finder.line(text, number);
+        // A row can begin with a time, as a log's line does.
+        if (finder.isLooking() && !ofJob && !finder.wasOfEvents() && isLogLine(text)) {
+            accounting.sawLogLine();
+        }
     }
 
     @Override
@@ -53,22 +59,17 @@ final class OutputShipper implements LineSink {
 
     @Override
     public void line(RawLine line) {
-        if (!holdsLogLines) {
-            LineHead head = LineHead.of(line.message());
-            // A line with only a time dates the output below it.
-            holdsLogLines = head.beginsLogLine()
-                    && line.message().chars().filter(Character::isLetter).count() > "Thu Mar AEST".length();
-        }
+        holdsLogLines = holdsLogLines || isLogLine(line.message());
         sink.send(options.stamped(line, null));
     }
 
     @Override
     public boolean endFile() {
         boolean found = finder.endFile();
-        if (holdsLogLines && !snapshots.isEmpty()) {
+        if (accounting.endFile() || (holdsLogLines && !snapshots.isEmpty())) {
             notices.accept(
                     file
-                            + ": Slurm's output among log lines is not sent as a poll, since a user can write to a log; ship it in a file of its own");
+                            + ": Slurm's output among log lines is not sent as a poll or as accounting, since a user can write to a log; ship it in a file of its own");
             return found;
         }
         for (Snapshot snapshot : snapshots) {
@@ -79,6 +80,12 @@ final class OutputShipper implements LineSink {
                     .forEach(sink::sendPoll));
         }
         return found;
+    }
+
+    /** A line with only a time dates the output below it. */
+    private static boolean isLogLine(String text) {
+        return LineHead.of(text).beginsLogLine()
+                && text.chars().filter(Character::isLetter).count() > "Thu Mar AEST".length();
     }
 
     /** Output of several clusters names each itself. */

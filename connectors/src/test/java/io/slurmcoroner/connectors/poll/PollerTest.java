@@ -88,7 +88,13 @@ class PollerTest {
         Iterator<Instant> ticks = Stream.iterate(drained.minusMillis(100), time -> time.plusMillis(40))
                 .iterator();
         PollOptions options = new PollOptions(
-                "hpc", ZoneOffset.UTC, scontrol.path().toString(), Duration.ofMinutes(1), Duration.ofMinutes(1), false);
+                "hpc",
+                ZoneOffset.UTC,
+                scontrol.path().toString(),
+                Duration.ofMinutes(1),
+                Duration.ofMinutes(1),
+                false,
+                false);
         poller = new Poller(options, ticks::next, meters, notices::add);
 
         assertThat(turn()).isNotEmpty().allMatch(snapshot -> snapshot.at() > drained.toEpochMilli());
@@ -173,7 +179,7 @@ class PollerTest {
 
     private Poller poller(Duration timeout) {
         PollOptions options = new PollOptions(
-                "hpc", ZoneOffset.UTC, scontrol.path().toString(), Duration.ofMinutes(1), timeout, true);
+                "hpc", ZoneOffset.UTC, scontrol.path().toString(), Duration.ofMinutes(1), timeout, true, false);
         return new Poller(options, () -> now, meters, notices::add);
     }
 

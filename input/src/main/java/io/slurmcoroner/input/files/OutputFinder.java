@@ -21,6 +21,7 @@ public final class OutputFinder {
     private final Consumer<String> warnings;
     private @Nullable SavedOutput output;
     private boolean config;
+    private boolean ofEvents;
 
     /** For a reader that has no use for accounting. */
     public OutputFinder(ParseOptions parsing, Consumer<Snapshot> snapshots, Consumer<String> warnings) {
@@ -56,6 +57,7 @@ public final class OutputFinder {
 
     /** Returns whether the line is part of a job's row or record. */
     public boolean line(String text, long number) {
+        ofEvents = false;
         if (output == null) {
             return false;
         }
@@ -63,9 +65,20 @@ public final class OutputFinder {
             output.configLine(text);
         } else if (!beginsAsMostLogLines(text)) {
             output.line(text, number);
+            ofEvents = output.wasOfEvents();
             return output.wasOfJob();
         }
         return false;
+    }
+
+    /** Whether the last line was part of a table of events. */
+    public boolean wasOfEvents() {
+        return ofEvents;
+    }
+
+    /** Whether this file is searched at all. */
+    public boolean isLooking() {
+        return output != null;
     }
 
     /** A whole file of Slurm's JSON, in place of its lines. */

@@ -137,7 +137,8 @@ public final class RecordJson<T> {
     }
 
     private IllegalArgumentException refusal(String why) {
-        return new IllegalArgumentException("not a " + format.substring(0, format.indexOf('/')) + ": " + why);
+        return new IllegalArgumentException(
+                (format.startsWith("a") ? "not " : "not a ") + format.substring(0, format.indexOf('/')) + ": " + why);
     }
 
     private static String fieldOf(JsonMappingException e) {

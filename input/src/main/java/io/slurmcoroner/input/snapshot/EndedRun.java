@@ -76,10 +76,34 @@ public record EndedRun(
         return hasEnded(row) && row.nodes() != null && plainId(row) == null;
     }
 
+    static boolean isEnd(@Nullable RunState state) {
+        return ENDED.contains(state);
+    }
+
+    EndedRun withoutNodes() {
+        return new EndedRun(
+                id,
+                job,
+                state,
+                start,
+                end,
+                exitCode,
+                signal,
+                cancelledBy,
+                null,
+                failedNode,
+                nodeCount,
+                gpus,
+                uid,
+                user,
+                account,
+                partition);
+    }
+
     private static boolean hasEnded(JobRow row) {
         return (row.origin() == JobRow.Origin.SACCT || row.origin() == JobRow.Origin.SCONTROL)
                 && row.step() == null
-                && ENDED.contains(row.state())
+                && isEnd(row.state())
                 && row.endedAt() != null;
     }
 

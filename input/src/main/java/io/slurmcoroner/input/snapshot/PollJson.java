@@ -61,14 +61,14 @@ public final class PollJson {
     private interface UserForm {
         @JsonRawValue
         @JsonProperty(required = true)
-        @JsonDeserialize(converter = Uid.class)
+        @JsonDeserialize(converter = WholeNumber.class)
         long uid();
     }
 
-    private static final class Uid extends StdConverter<BigInteger, Long> {
+    static final class WholeNumber extends StdConverter<BigInteger, Long> {
         @Override
-        public Long convert(BigInteger uid) {
-            return uid.bitLength() < Long.SIZE ? uid.longValue() : -1;
+        public Long convert(BigInteger number) {
+            return number.bitLength() < Long.SIZE ? number.longValue() : -1;
         }
     }
 

@@ -5,15 +5,20 @@ import io.slurmcoroner.input.envelope.Decoded;
 import io.slurmcoroner.input.envelope.EnvelopeDecoder;
 import io.slurmcoroner.input.envelope.JobRecords;
 import io.slurmcoroner.input.envelope.RawLine;
+import io.slurmcoroner.input.facts.ClusterFact;
 import io.slurmcoroner.input.facts.Line;
 import io.slurmcoroner.input.notes.NoteJson;
 import io.slurmcoroner.input.parse.DropReason;
 import io.slurmcoroner.input.parse.LineParser;
 import io.slurmcoroner.input.parse.Parsed;
+import io.slurmcoroner.input.snapshot.Accounting;
+import io.slurmcoroner.input.snapshot.AccountingJson;
+import io.slurmcoroner.input.snapshot.AccountingRow;
 import io.slurmcoroner.input.snapshot.PollJson;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import io.slurmcoroner.topology.metrics.StreamMeters;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.kafka.common.header.Header;
@@ -70,6 +75,8 @@ final class DecodeProcessor extends ContextualFixedKeyProcessor<byte[], byte[], 
                     bytes -> batch.add(
                             timely(PollJson.read(bytes, options.parsing().defaultCluster())), bytes.length));
 
+        } else if (AccountingJson.isAccounting(record.key(), record.value())) {
+            readOrBury(record, origin, this::accounting);
         } else {
             logRecord(record, origin);
         }
@@ -87,6 +94,22 @@ final class DecodeProcessor extends ContextualFixedKeyProcessor<byte[], byte[], 
             throw new IllegalArgumentException("a poll that is dated ahead: set the clock of the host that polls");
         }
         return poll;
+    }
+
+    /** A row from the future is left out, and harms no other. */
+    private void accounting(byte[] bytes) {
+        Accounting read = AccountingJson.read(bytes, options.parsing().defaultCluster());
+        long now = context().currentSystemTimeMs();
+        List<AccountingRow> rows = read.rows();
+        List<AccountingRow> timely =
+                rows.stream().filter(row -> !Line.isAhead(row.latest(), now)).toList();
+        for (AccountingRow row : timely) {
+            batch.add(new ClusterFact(read.cluster(), row.fact(read.backfill(), now)), bytes.length / rows.size());
+        }
+        if (timely.size() < rows.size()) {
+            throw new IllegalArgumentException(
+                    "accounting with rows that are dated ahead, which were left out: ship it with the controller's --timezone");
+        }
     }
 
     private void readOrBury(FixedKeyRecord<byte[], byte[]> record, RecordMetadata origin, Consumer<byte[]> reader) {

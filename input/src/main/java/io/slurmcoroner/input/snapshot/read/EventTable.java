@@ -80,6 +80,14 @@ final class EventTable {
         return columns != null;
     }
 
+    /** For output that holds nothing but one table. */
+    void takeWithoutEnding(PastedLine line, long date) {
+        TableColumns table = columns;
+        if (!take(line, 0, date)) {
+            columns = table;
+        }
+    }
+
     /** Returns whether the line is part of such output. The date is that of the output, or {@link Snapshot#UNDATED}. */
     boolean take(PastedLine line, long number, long date) {
         String text = line.text();

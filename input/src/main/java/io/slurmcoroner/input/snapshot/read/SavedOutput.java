@@ -79,6 +79,7 @@ public final class SavedOutput {
     private @Nullable String namedCluster;
     private boolean severalClusters;
     private boolean ofJob;
+    private boolean wasOfEvents;
     private SnapshotBuilder snapshot;
     private boolean dateEndsWithTable;
     private boolean unwrapped;
@@ -134,6 +135,10 @@ public final class SavedOutput {
         return ofJob;
     }
 
+    public boolean wasOfEvents() {
+        return wasOfEvents;
+    }
+
     /** A whole file for which {@link NodesJson#isSlurms} holds. */
     public void json(InputStream text) throws IOException {
         NodesJson.read(text, cluster, snapshots, line -> warn(Doubt.BAD_NODE_ROW, line, ""));
@@ -143,6 +148,7 @@ public final class SavedOutput {
     public void line(String saved, long lineNumber) {
         number = lineNumber;
         ofJob = false;
+        wasOfEvents = false;
         sinfo.confirm();
         if (PollJson.begins(saved)) {
             poll(saved);
@@ -156,8 +162,8 @@ public final class SavedOutput {
         // A row of sacct may begin with a time, as a log's line does, and a name in it may hold any quoting.
         String text = line.text();
         boolean bare = !text.startsWith("\"") && !text.startsWith("`") && !text.endsWith("`");
-        boolean ofEvents = bare && eventTable.isOpen();
-        if (ofEvents && takeEvent(line)) {
+        boolean triedAsEvent = bare && eventTable.isOpen();
+        if (triedAsEvent && takeEvent(line)) {
             return;
         }
         if (bare && jobTable.isInSacct() && !EventTable.isHeader(text) && jobTable.take(line, number)) {
@@ -171,7 +177,7 @@ public final class SavedOutput {
         List<PastedLine> inner = PastedLine.in(line);
         unwrapped = inner.size() != 1 || !inner.get(0).equals(line);
         for (PastedLine each : inner) {
-            if ((ofEvents && !unwrapped) || !takeEvent(each)) {
+            if ((triedAsEvent && !unwrapped) || !takeEvent(each)) {
                 take(each);
             }
         }
@@ -200,6 +206,7 @@ public final class SavedOutput {
         scontrol.finish();
         sinfo.finish();
         understood = true;
+        wasOfEvents = true;
         return true;
     }
 
