@@ -18,7 +18,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record ControllerConfig(
         @Nullable String cluster, @Nullable Path log, List<String> hosts) {
-    /** @throws Failure if this machine has no Slurm, or its controller does not answer */
+    /**
+     * Asks Slurm.
+     *
+     * @throws Failure if this machine has no Slurm, or its controller does not answer
+     */
     public static ControllerConfig ask(PollOptions options) {
         try {
             return new SlurmQuestions(options, InstantSource.system(), () -> false).controller();

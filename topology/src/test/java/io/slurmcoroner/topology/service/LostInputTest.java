@@ -12,12 +12,14 @@ import io.slurmcoroner.connectors.support.TestBroker;
 import io.slurmcoroner.engine.support.Story;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.topology.stream.TopologyOptions;
 import io.slurmcoroner.topology.support.Wiring;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -146,6 +148,42 @@ class LostInputTest {
                 .asString()
                 .contains("\"hostlist\":\"a1\"", "\"actionable\":false");
         assertThat(lost()).isZero();
+    }
+
+    @Test
+    void aRebuildWithdrawsAResolvedIncidentOnlyIfItsTimeIsStillInTheLogTopic() {
+        ship(new Story().drain(0, "a1", "fan"));
+        Story gone = new Story().hang("old", 0, 100, 1001);
+        Incident old = Incident.newBuilder(gone.analyze().incidents().get(0))
+                .setStatus(Status.resolved)
+                .build();
+        Incident recent = Incident.newBuilder(old)
+                .setId("recent")
+                .setHostlist("recent")
+                .setStartedAt(Instant.now().plusSeconds(1))
+                .build();
+        KillRecord kill = KillRecord.newBuilder(gone.analyze().kills().get(0))
+                .setStatus(Status.open)
+                .build();
+        try (var producer = kafka.producer(Map.of())) {
+            for (Incident each : List.of(old, recent)) {
+                var unused = producer.send(new ProducerRecord<>(
+                        kafka.topics().incidents(),
+                        each.getId().getBytes(StandardCharsets.UTF_8),
+                        Codec.INCIDENTS.encode(each)));
+            }
+            var unused = producer.send(new ProducerRecord<>(
+                    kafka.topics().kills(), kill.getId().getBytes(StandardCharsets.UTF_8), Codec.KILLS.encode(kill)));
+        }
+
+        try (RunningTopology running = start("second")) {
+            awaitIncidents(running, Map.of("a1", Status.open, "old", Status.resolved, "recent", Status.withdrawn));
+            await().atMost(PATIENCE)
+                    .untilAsserted(() -> assertThat(
+                                    TopicReader.latest(kafka, kafka.topics().kills(), Codec.KILLS, Assertions::fail))
+                            .extracting(KillRecord::getStatus)
+                            .containsExactly(Status.withdrawn));
+        }
     }
 
     private double lost() {
