@@ -75,8 +75,10 @@ class OneSnapshotTest {
 
     @Test
     void aCloudsRefusalIsNoTimeout() throws IOException {
-        String list = "REASON               USER      TIMESTAMP           NODELIST\n"
-                + "(Code:Unsupported)Fa root      2026-03-05T10:15:02 cl[1-6]\n";
+        String list = """
+                REASON               USER      TIMESTAMP           NODELIST
+                (Code:Unsupported)Fa root      2026-03-05T10:15:02 cl[1-6]
+                """;
 
         assertThat(run(list, "analyze"))
                 .contains("cloud refused", "failed to start")

@@ -38,7 +38,8 @@ public record ReasonWords(String code, @Nullable Part part, Map<Role, List<Phras
         public boolean standsAt(List<String> text, int at) {
             for (int i = 0; i < words.size(); i++) {
                 String found = at + i < text.size() ? text.get(at + i) : "";
-                if (!(open && i == words.size() - 1 ? found.startsWith(words.get(i)) : found.equals(words.get(i)))) {
+                boolean mayGoOn = open && i == words.size() - 1;
+                if (!(mayGoOn ? found.startsWith(words.get(i)) : found.equals(words.get(i)))) {
                     return false;
                 }
             }

@@ -205,24 +205,13 @@ public final class KillStory {
         }
         return List.of(
                 cancelled,
-                isOnlySteps(kill)
+                kill.getStepsOnly()
                         ? "The logs do not say by whom, nor that the job as a whole was cancelled. scancel does this, and so does an srun that is interrupted or loses its terminal."
                         : requester(kill));
     }
 
-    /** A step can be cancelled, or reach a limit of its own, while its job goes on. */
-    private static boolean isOnlySteps(KillRecord kill) {
-        // A record of 0.1.0, which has no timeouts, does not say. There a job's cancel has a request or a batch step.
-        boolean looksSo = kill.getTimeouts() == null
-                && kill.getTrigger().getKind() == TriggerKind.cancel
-                && kill.getTrigger().getRequestedByUid() == null
-                && kill.getSequences().stream()
-                        .allMatch(step -> step.getStep().chars().allMatch(Character::isDigit));
-        return kill.getStepsOnly() || (looksSo && !kill.getSequences().isEmpty());
-    }
-
     private static String subject(KillRecord kill) {
-        if (!isOnlySteps(kill)) {
+        if (!kill.getStepsOnly()) {
             return "Job " + Terms.of(kill.getJob());
         }
         List<String> steps = kill.getSequences().stream()

@@ -13,7 +13,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the rows of Slurm's commands and the last words of programs, for one job or for whichever there are. */
@@ -111,9 +110,7 @@ final class SavedJobs implements JobWatcher {
         if (ofNamedFile == null) {
             place(lastJob);
         }
-        List<JobOutput> found = Stream.concat(Stream.ofNullable(ofNamedFile), ofThisFile.values().stream())
-                .filter(output -> output == ofNamedFile || output.words().saysAnything())
-                .toList();
+        List<JobOutput> found = ofNamedFile != null ? List.of(ofNamedFile) : List.copyOf(ofThisFile.values());
         ofThisFile.clear();
         found.forEach(this::keep);
         return !found.isEmpty();

@@ -42,9 +42,14 @@ final class ProgramLines {
         }
         if (daemon == Daemon.SLURMD) {
             inNodesLog(text);
-        } else if (daemon == Daemon.JOB || !OutputFinder.beginsAsMostLogLines(text) || text.contains("*** ")) {
+        } else if (daemon == Daemon.JOB || mayBeOfOutput(text)) {
             inOutput(text);
         }
+    }
+
+    /** A log's lines are none, as text or as a shipper's JSON, but slurmstepd may put its time on a cancel line. */
+    private static boolean mayBeOfOutput(String text) {
+        return !text.startsWith("{\"") && (!OutputFinder.beginsAsMostLogLines(text) || text.contains("*** "));
     }
 
     /** slurmstepd logs what a prolog printed, with all its line breaks. */

@@ -7,6 +7,7 @@ import io.slurmcoroner.input.files.unpack.Unpacker;
 import io.slurmcoroner.input.parse.Daemon;
 import io.slurmcoroner.input.parse.LineHead;
 import io.slurmcoroner.input.parse.LogName;
+import io.slurmcoroner.input.parse.Sieve;
 import io.slurmcoroner.input.snapshot.PollJson;
 import io.slurmcoroner.input.snapshot.read.NodesJson;
 import io.slurmcoroner.input.snapshot.read.SavedOutput;
@@ -29,6 +30,7 @@ final class TextReader {
     private final LineSink sink;
     private final LineStage hosts;
     private final LineStage first;
+    private int piecesLeft;
 
     /** The name is null for standard input. */
     TextReader(
@@ -75,7 +77,9 @@ final class TextReader {
         TextLines lines = new TextLines(file, options, counter, first, hosts);
         UserTexts texts = new UserTexts(file, options, counter, (line, offset, number, sifted) -> {
             sink.savedText(line, number);
-            if (!PollJson.begins(line)) {
+            if (isOutput && !mayBeSlurms(line)) {
+                counter.skip(ReadCounts.Skip.NOISE);
+            } else if (!PollJson.begins(line)) {
                 lines.line(line, offset, number, sifted);
             }
         });
@@ -90,6 +94,13 @@ final class TextReader {
             texts.finish();
             first.finish();
         }
+    }
+
+    /** Spares a job's own lines, of which there can be millions, every stage. One of Slurm's may have been wrapped. */
+    private boolean mayBeSlurms(String line) {
+        boolean begins = Sieve.mayMatter(line) || line.contains("slurmstepd") || line.contains("*** ");
+        piecesLeft = begins ? Unwrapper.MAX_PIECES : Math.max(0, piecesLeft - 1);
+        return piecesLeft > 0;
     }
 
     static String peek(InputStream text, int bytes) throws IOException {

@@ -2,6 +2,7 @@ package io.slurmcoroner.input.files;
 
 import io.slurmcoroner.input.files.ReadCounts.Skip;
 import io.slurmcoroner.input.parse.Daemon;
+import io.slurmcoroner.input.parse.Level;
 import io.slurmcoroner.input.parse.LineHead;
 import io.slurmcoroner.input.parse.ShapeMatch;
 import java.util.ArrayList;
@@ -16,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * lines of the file were proven to wrap, and never in a file that is named as a daemon's log.
  */
 final class Unwrapper implements LineStage {
-    private static final int MAX_PIECES = 7;
+    static final int MAX_PIECES = 7;
+    private static final int MOST_WORDS_OF_PREFIX = 4;
     private static final int MAX_WRAP_WIDTH = 400;
     private static final int LINES_TO_LEARN_FROM = 500;
 
@@ -123,7 +125,14 @@ final class Unwrapper implements LineStage {
     /** Spares the search for prose and a job's own output. */
     private static boolean mayBegin(SavedLine entry) {
         String text = entry.text();
-        return !entry.head.isBare()
+        LineHead head = entry.head;
+        // A program's logger puts a date in front too. Words behind it that begin none of Slurm's messages never will.
+        boolean onlyDated = head.syslogTime() != null
+                && !head.beginsLogLine()
+                && head.step() == null
+                && head.level() == Level.INFO
+                && head.message().split(" ", MOST_WORDS_OF_PREFIX + 1).length > MOST_WORDS_OF_PREFIX;
+        return (!head.isBare() && !onlyDated)
                 || entry.shape() != null
                 || text.startsWith("*** ")
                 || text.contains("JobId=")

@@ -51,7 +51,6 @@ public enum RunState {
                 fitting++;
             }
         }
-        // squeue -l cuts both COMPLETED and COMPLETING to eight letters, and hardly ever lists the first.
-        return fitting == 1 ? begun : word.equals("COMPLETI") ? COMPLETING : null;
+        return fitting == 1 ? begun : null;
     }
 }

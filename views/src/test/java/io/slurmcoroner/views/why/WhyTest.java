@@ -184,7 +184,7 @@ class WhyTest {
 
         assertThat(why("4101"))
                 .startsWith("Job 4101 was killed for a node failure at 2026-03-05 10:12:00")
-                .contains("failed node cn01");
+                .contains("failed node cn01", "What is known of that node: cn01");
     }
 
     @Test

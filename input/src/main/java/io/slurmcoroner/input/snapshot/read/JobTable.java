@@ -132,9 +132,8 @@ final class JobTable {
         boolean whole = read(line.text(), table) != null;
         boolean begins = whole || table.beginsRow(line.text());
         boolean broken = isBroken();
-        if (!held.isEmpty()
-                && table.canBreak()
-                && (broken || (!begins && table.table().piped()))) {
+        boolean hasRoom = !held.isEmpty() && heldLength < LONGEST_BROKEN_ROW;
+        if (hasRoom && table.canBreak() && (broken || (!begins && table.table().piped()))) {
             String joined = joined(held.size()) + "\n" + line.text();
 
             // In columns of fixed width the rest of a row fills exactly what is missing, whatever it looks like.
