@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import org.apache.avro.Schema;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -34,23 +35,46 @@ public class Subscriber {
         config.put("isolation.level", "read_committed");
         config.put("allow.auto.create.topics", "false");
 
+        // So that it goes on reading when the service is upgraded and its records grow.
+        String schemas = args[1].replaceFirst("incidents$", "schemas");
+        Codec<Incident> codec = Codec.INCIDENTS.resolving(header -> findSchema(config, schemas, header));
+
         Map<String, Incident> open = new HashMap<>();
         try (var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new ByteArrayDeserializer())) {
             // The topic is compacted, so to read it from the start rebuilds the set: no group, no offsets.
-            List<TopicPartition> partitions = consumer.partitionsFor(args[1]).stream()
-                    .map(each -> new TopicPartition(each.topic(), each.partition()))
-                    .toList();
-            consumer.assign(partitions);
-            consumer.seekToBeginning(partitions);
+            readFromStart(consumer, args[1]);
             while (true) {
                 for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofSeconds(1))) {
                     if (record.value() == null) {
                         open.remove(record.key()); // An administrator erased it.
                     } else {
-                        update(open, Codec.INCIDENTS.decode(record.value()));
+                        update(open, codec.decode(record.value()));
                     }
                 }
             }
+        }
+    }
+
+    private static void readFromStart(KafkaConsumer<?, ?> consumer, String topic) {
+        List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
+                .map(each -> new TopicPartition(each.topic(), each.partition()))
+                .toList();
+        consumer.assign(partitions);
+        consumer.seekToBeginning(partitions);
+    }
+
+    private static Schema findSchema(Properties config, String topic, String header) {
+        try (var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer())) {
+            readFromStart(consumer, topic);
+            Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment());
+            while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+                for (ConsumerRecord<String, String> record : consumer.poll(Duration.ofSeconds(1))) {
+                    if (header.equals(record.key())) {
+                        return new Schema.Parser().parse(record.value());
+                    }
+                }
+            }
+            return null;
         }
     }
 
