@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.slurmcoroner.engine.support.CountingStore;
 import io.slurmcoroner.engine.support.Stages;
 import io.slurmcoroner.engine.support.Story;
+import io.slurmcoroner.schemas.Codec;
+import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.IncidentKind;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.ObjIntConsumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
@@ -41,8 +45,8 @@ class CostTest {
     }
 
     @Test
-    void aHealthyJobCostsOneReadOneWriteAndTwoItemsOnAHop() {
-        assertThat(costOfEachJob(CostTest::healthy)).isEqualTo("1 reads, 1 writes, 0 scans, 2 items");
+    void aHealthyJobCostsOneReadOneWriteAndThreeItemsOnAHop() {
+        assertThat(costOfEachJob(CostTest::healthy)).isEqualTo("1 reads, 1 writes, 0 scans, 3 items");
         assertThat(stages.killRevisions()).isEmpty();
     }
 
@@ -59,6 +63,37 @@ class CostTest {
         stages.feedAtOnce(story);
         return sum(store -> store.reads) / JOBS + " reads, " + sum(store -> store.writes) / JOBS + " writes, "
                 + sum(store -> store.scans) / JOBS + " scans, " + stages.hopItems() / JOBS + " items";
+    }
+
+    @Test
+    void aJobOnTenTimesTheNodesCostsAtMostTwelveTimesAsMuchAsAVictim() {
+        assertThat(costOfFault(4000, 1)).isLessThan(12 * costOfFault(400, 1));
+    }
+
+    @Test
+    void aStormWithTenTimesTheVictimsCostsAtMostTwelveTimesAsMuch() {
+        assertThat(costOfFault(1000, 10_000)).isLessThan(12 * costOfFault(100, 1000));
+    }
+
+    /** All nodes fail under jobs that share them out, and every record must fit. */
+    private static long costOfFault(int nodes, int jobs) {
+        Story story = new Story();
+        for (int job = 1; job <= jobs; job++) {
+            story.start(0, job, jobs == 1 ? "a[1-" + nodes + "]" : "a" + (1 + job % nodes))
+                    .controller(600, "_job_complete: JobId=" + job + " WEXITSTATUS 1");
+        }
+        Stages fleet = new Stages()
+                .feedAtOnce(story.controller(610, "error: Nodes a[1-" + nodes + "] not responding, setting DOWN"));
+        List<Incident> incidents = fleet.settle().incidents();
+        assertThat(incidents)
+                .filteredOn(each -> each.getKind() == IncidentKind.storm)
+                .singleElement()
+                .extracting(Incident::getVictimCount)
+                .isEqualTo(jobs);
+        assertThat(incidents).allMatch(each -> Codec.INCIDENTS.toJson(each).length() < 256 << 10);
+        return fleet.stores().stream()
+                .mapToLong(store -> store.reads + store.writes + store.scans + store.bytesRead / 100)
+                .sum();
     }
 
     static Stream<Arguments> endlessShapes() {

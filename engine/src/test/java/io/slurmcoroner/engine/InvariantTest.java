@@ -13,11 +13,13 @@ import io.slurmcoroner.engine.support.Story;
 import io.slurmcoroner.input.facts.ClusterFact;
 import io.slurmcoroner.schemas.Cause;
 import io.slurmcoroner.schemas.Confidence;
+import io.slurmcoroner.schemas.Harm;
 import io.slurmcoroner.schemas.Hint;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Scope;
+import io.slurmcoroner.schemas.Victim;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
@@ -97,6 +99,15 @@ class InvariantTest {
                 .filteredOn(incident -> incident.getOutage() != null)
                 .extracting(incident -> incident.getOutage().getReasonClass())
                 .contains(ReasonClass.values());
+        assertThat(incidents)
+                .flatExtracting(Incident::getVictims)
+                .extracting(Victim::getHow)
+                .contains(Harm.values());
+        assertThat(incidents).flatExtracting(Incident::getVictims).anyMatch(Victim::getOtherCandidates);
+        assertThat(incidents)
+                .anyMatch(each -> each.getContinues() != null)
+                .anyMatch(each -> each.getRelapseOf() != null)
+                .anyMatch(each -> each.getSummary().contains("in a row, each"));
         assertThat(incidents).extracting(Incident::getScope).contains(Scope.values());
         assertThat(all)
                 .anyMatch(findings ->

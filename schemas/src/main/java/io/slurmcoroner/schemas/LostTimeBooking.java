@@ -30,8 +30,10 @@ public final class LostTimeBooking {
      *
      * @param ownsOutage whether it is the one among the outage's incidents that opened it
      * @param completingSince since when the controller says that its job was COMPLETING, if it does
+     * @param overBy by when its hang was over, though its job may have logged more
      */
-    public List<LostTime> add(Incident incident, boolean ownsOutage, @Nullable Instant completingSince) {
+    public List<LostTime> add(
+            Incident incident, boolean ownsOutage, @Nullable Instant completingSince, @Nullable Instant overBy) {
         List<LostTime> lost = new ArrayList<>();
         Outage outage = incident.getOutage();
         if (outage != null && outage.getStartedAt() != null) {
@@ -48,7 +50,7 @@ public final class LostTimeBooking {
             book(
                     LostCause.completing,
                     completingSince != null ? completingSince : completingFrom(incident),
-                    completingUntil(incident),
+                    earlier(completingUntil(incident), requireNonNullElse(overBy, OPEN)),
                     lost);
         }
         lost.sort(Comparator.comparing(LostTime::getFrom));

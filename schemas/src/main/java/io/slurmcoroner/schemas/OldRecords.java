@@ -126,7 +126,7 @@ final class OldRecords {
                                 && incident.getStartedAt() != null
                                 && outage.getStartedAt() != null
                                 && !incident.getStartedAt().isAfter(outage.getStartedAt())));
-        incident.setLost(new LostTimeBooking().add(incident, ownsOutage, null));
+        incident.setLost(new LostTimeBooking().add(incident, ownsOutage, null, null));
         if (outage != null && outage.getOpen() && incident.getStatus() == Status.open) {
             // Those releases advised a resume without asking all that can stand against one.
             incident.setResume(new Resume(

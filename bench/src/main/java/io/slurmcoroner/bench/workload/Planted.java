@@ -54,7 +54,7 @@ public record Planted(IncidentKind kind, String key) {
                 kind,
                 switch (kind) {
                     case unkillable_step, stuck_completing -> hangKey(nodes, job);
-                    case node_outage, repeated_kills, other -> outageKey(nodes, startedAt.toEpochMilli());
+                    case node_outage, repeated_kills, node_fault, other -> outageKey(nodes, startedAt.toEpochMilli());
                     case storm -> STORM + "/" + nodeCount;
                 });
     }

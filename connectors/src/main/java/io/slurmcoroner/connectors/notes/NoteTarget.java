@@ -27,7 +27,7 @@ public record NoteTarget(
 
     static NoteTarget of(Incident incident) {
         boolean ofOneNode = switch (incident.getKind()) {
-            case unkillable_step, stuck_completing, node_outage ->
+            case unkillable_step, stuck_completing, node_outage, node_fault ->
                 incident.getNodes().size() == 1;
             case storm, repeated_kills, other -> false;
         };

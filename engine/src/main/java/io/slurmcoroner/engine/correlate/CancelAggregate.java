@@ -5,6 +5,7 @@ import io.slurmcoroner.engine.publish.PatternRecord;
 import io.slurmcoroner.engine.rules.Ids;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.pattern.Series;
+import io.slurmcoroner.engine.rules.victim.VictimTally;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
@@ -112,7 +113,7 @@ final class CancelAggregate {
         long last = series.cancels().get(series.cancels().size() - 1).request().at();
         List<OperatorNote> notes = Notes.ofRepeats(tables, uid).on(id, from, last, other -> false);
         Incident told = PatternRecord.of(tables.cluster, id, series, open, notes, tables.firstHeard.at());
-        tables.published.publish(Conclusions.ofPattern(told, tables.inheritance::isHistorical));
+        tables.published.publish(Conclusions.ofPattern(told, VictimTally.NONE, tables.inheritance::isHistorical));
         if (tables.series.update(key.and(id), new SeriesRow(id, from, quietAt, open), until) && open) {
             tables.clock.wakeAt(quietAt, id());
         }

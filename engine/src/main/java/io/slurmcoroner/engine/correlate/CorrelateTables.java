@@ -8,6 +8,7 @@ import io.slurmcoroner.engine.rules.pattern.Member;
 import io.slurmcoroner.engine.rules.pattern.Series;
 import io.slurmcoroner.engine.rules.pattern.Slot;
 import io.slurmcoroner.engine.rules.snapshot.Said;
+import io.slurmcoroner.engine.rules.victim.RunEnd;
 import io.slurmcoroner.engine.state.Alarms;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.Expiry;
@@ -98,6 +99,18 @@ final class CorrelateTables {
     /** Family, slot. */
     final Table<StormAggregate.Candidate> candidates;
 
+    /** Node, end, job. */
+    final Table<RunEnd> runEnds;
+    /** Node, five minutes. */
+    final Table<NodeGoodEnds.Ends> goodEnds;
+    /** Minute. */
+    final Table<NodeGoodEnds.Minute> goodMinutes;
+    /** No key. */
+    final Table<NodeGoodEnds.Waiting> awaitingGoodEnd;
+    /** Origin, minute: those of its lines that tell of a part's fault or of its end. */
+    final Table<PackedFacts.Facts> faultLines;
+
+    final VictimClaims victims;
     final Inheritance inheritance;
     final PublishedIncidents published;
 
@@ -133,6 +146,12 @@ final class CorrelateTables {
         nodeSnapshots = state.table(TableName.NODE_SNAPSHOTS, cluster, Said.class);
         listings = state.table(TableName.LISTINGS, cluster, Said.class);
         events = state.table(TableName.EVENTS, cluster, Fact.class);
+        runEnds = state.table(TableName.RUN_ENDS, cluster, RunEnd.class);
+        goodEnds = state.table(TableName.GOOD_ENDS, cluster, NodeGoodEnds.Ends.class);
+        goodMinutes = state.table(TableName.GOOD_MINUTES, cluster, NodeGoodEnds.Minute.class);
+        awaitingGoodEnd = state.table(TableName.AWAITING_GOOD_END, cluster, NodeGoodEnds.Waiting.class);
+        faultLines = state.table(TableName.FAULT_LINES, cluster, PackedFacts.Facts.class);
+        victims = new VictimClaims(state, cluster, expiry, this::markNode);
         lastPolls = state.table(TableName.LAST_POLLS, cluster, NodePolls.LastPoll.class);
         heard = state.table(TableName.HEARD, cluster, NodePolls.Heard.class);
         pollHours = state.table(TableName.POLL_HOURS, cluster, Polls.Hour.class);

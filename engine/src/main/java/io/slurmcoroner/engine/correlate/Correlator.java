@@ -54,6 +54,13 @@ public final class Correlator extends Stage<ToCorrelate, CorrelateTables> {
     protected void file(CorrelateTables tables, ToCorrelate item) {
         if (item instanceof ToCorrelate.JobStart start) {
             forEachNode(tables, start.nodes(), node -> node.add(start.start()));
+        } else if (item instanceof ToCorrelate.EndedWell ended) {
+            NodeGoodEnds.addToCluster(tables, ended);
+            forEachNode(tables, ended.nodes(), node -> node.add(ended));
+        } else if (item instanceof ToCorrelate.RunEnded ended) {
+            forEachNode(tables, ended.nodes(), node -> node.add(ended));
+        } else if (item instanceof ToCorrelate.RunEndGone gone) {
+            forEachNode(tables, gone.nodes(), node -> node.remove(gone));
         } else if (item instanceof ToCorrelate.NodeLine line) {
             forEachNode(tables, requireNonNull(line.line().message().nodes()), node -> node.add(line.line()));
             if (line.line().is(Kind.NODE_EVENT)) {

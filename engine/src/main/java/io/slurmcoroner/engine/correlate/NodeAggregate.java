@@ -8,6 +8,8 @@ import io.slurmcoroner.engine.rules.diagnosis.HostLines;
 import io.slurmcoroner.engine.rules.hang.Hang;
 import io.slurmcoroner.engine.rules.outage.Outages;
 import io.slurmcoroner.engine.rules.outage.Starts;
+import io.slurmcoroner.engine.rules.victim.RunEnd;
+import io.slurmcoroner.engine.rules.victim.Victims;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
@@ -91,6 +93,43 @@ final class NodeAggregate {
         tables.markNode(node, place.from() - NodeSpan.widestMargin(rules));
     }
 
+    void add(ToCorrelate.EndedWell ended) {
+        if (new NodeGoodEnds(tables, node, null).file(ended) && (ended.gone() || ended.at() <= row().busyUntil())) {
+            tables.markNode(node, ended.at());
+        }
+    }
+
+    void add(ToCorrelate.RunEnded ended) {
+        RunEnd end = ended.end();
+        Key own = key.and(end.at()).and(end.jobId());
+        RunEnd known = tables.runEnds.get(own);
+        // Once its job's lines have expired, one file that is shipped again tells less than all of them did.
+        if (!end.equals(known) && (known == null || ended.revises() || !end.tellsLessThan(known))) {
+            tables.runEnds.grow(own, end, tables.expiry.ofLine());
+            runEndChanged(end.at(), end.isQuickFailure());
+        }
+    }
+
+    void remove(ToCorrelate.RunEndGone gone) {
+        tables.runEnds.delete(key.and(gone.at()).and(gone.job()));
+        runEndChanged(gone.at(), false);
+    }
+
+    /** Nothing is joined unless the node has had a fault, or may be a black hole. */
+    private void runEndChanged(long at, boolean quickFailure) {
+        long from = at - Victims.OUT_WITHIN - Victims.KERNEL_WITHIN;
+        if (from <= row().busyUntil()) {
+            tables.markNode(node, from);
+        } else if (quickFailure) {
+            // A broken script fails thousands of jobs in a few seconds.
+            tables.dirty()
+                    .markForLater(
+                            tables.id(DirtyKeys.Subject.NODE, node, 0),
+                            at,
+                            tables.time() + Math.min(rules.pacing().stormInterval(), 2000));
+        }
+    }
+
     void hostChanged(ToCorrelate.HostMinute minute) {
         long from = HostLines.minuteOf(minute.lines().get(0).at()) - rules.kernelAfter();
         if (from <= row().busyUntil()) {
@@ -131,9 +170,11 @@ final class NodeAggregate {
     /** Works out what has changed from this time on, and lists it for the storms. */
     NodeIncidents evaluate(long changedFrom) {
         NodeRow row = row();
-        NodeStretch read = new NodeStretch(tables, node, Math.max(changedFrom, 0), row.checkpoint());
+        long from = NodeTrouble.firstTouchedBy(tables, node, Math.max(changedFrom, 0));
+        NodeStretch read = new NodeStretch(tables, node, from, row.checkpoint());
         NodeRetention retention = new NodeRetention(tables);
-        NodeEvaluation result = NodeEvaluation.of(tables, node, read, retention);
+        NodeTrouble trouble = new NodeTrouble(tables, node, read, retention);
+        NodeEvaluation result = NodeEvaluation.of(tables, node, read, trouble, retention);
 
         long alarmAt = row.alarmAt() > tables.clock.time() ? row.alarmAt() : Long.MAX_VALUE;
         if (result.wakeAt() < alarmAt) {
@@ -145,7 +186,8 @@ final class NodeAggregate {
                     .forEach(clock -> clock.wakeAt(result.planChangesAt(), tables.id(DirtyKeys.Subject.NODE, node, 0)));
         }
         read.context.awaitPolls();
-        retention.apply(read, result.openFrom());
+        trouble.goodEnds.await();
+        retention.apply(read, trouble, result.openFrom());
         NodeIncidents incidents = NodeIncidents.list(tables, node, result);
         long busyUntil = result.busyUntil(row.busyUntil());
         if (busyUntil > Long.MIN_VALUE || !row.equals(NodeRow.QUIET)) {

@@ -1,5 +1,8 @@
 package io.slurmcoroner.engine.correlate;
 
+import static java.util.Objects.requireNonNull;
+
+import io.slurmcoroner.engine.rules.Ids;
 import io.slurmcoroner.engine.rules.outage.Closes;
 import io.slurmcoroner.engine.rules.outage.EventRows;
 import io.slurmcoroner.engine.rules.outage.NodeSnapshots;
@@ -11,15 +14,19 @@ import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
 import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.notes.OperatorNote;
 import io.slurmcoroner.input.notes.Silence;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of one node beside its log: its snapshots, its windows and its notes. It serves one evaluation. */
 final class NodeContext {
     final NodeSnapshots snapshots;
     final Closes closes;
+    final List<Fact> faultCloses;
     final Notes notes;
     final List<Table.Row<Said>> snapshotRows;
     final NodeEvents events;
@@ -44,7 +51,10 @@ final class NodeContext {
         events = new NodeEvents(tables, node);
         eventRows = events.from(from - tables.rules.neighbour());
         notes = Notes.ofNode(tables, node);
-        closes = new Closes(notes.all(), tables.rules);
+        Map<Boolean, List<OperatorNote>> ofFaults = notes.all().stream()
+                .collect(Collectors.partitioningBy(note -> note.incident() != null && Ids.isOfFault(note.incident())));
+        closes = new Closes(requireNonNull(ofFaults.get(false)), tables.rules);
+        faultCloses = List.copyOf(new Closes(requireNonNull(ofFaults.get(true)), tables.rules).facts());
         snapshots = new NodeSnapshots(
                 history,
                 new Listings(listed, tables.polls),

@@ -3,15 +3,17 @@ package io.slurmcoroner.engine.correlate;
 import static java.util.Objects.requireNonNull;
 
 import io.slurmcoroner.engine.hop.ToCorrelate;
+import io.slurmcoroner.engine.publish.Conclusions;
+import io.slurmcoroner.engine.publish.FaultRecord;
 import io.slurmcoroner.engine.publish.HangRecord;
 import io.slurmcoroner.engine.publish.OutageRecord;
 import io.slurmcoroner.engine.publish.Surroundings;
 import io.slurmcoroner.engine.rules.Ids;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.diagnosis.Clue;
-import io.slurmcoroner.engine.rules.diagnosis.Confirmation;
 import io.slurmcoroner.engine.rules.diagnosis.Diagnosis;
 import io.slurmcoroner.engine.rules.diagnosis.HostLines;
+import io.slurmcoroner.engine.rules.diagnosis.Witnesses;
 import io.slurmcoroner.engine.rules.hang.Ending;
 import io.slurmcoroner.engine.rules.hang.Endings;
 import io.slurmcoroner.engine.rules.hang.Hang;
@@ -20,10 +22,15 @@ import io.slurmcoroner.engine.rules.hang.NodeHang;
 import io.slurmcoroner.engine.rules.outage.NodeOutage;
 import io.slurmcoroner.engine.rules.outage.NodeSnapshots;
 import io.slurmcoroner.engine.rules.outage.Outages;
+import io.slurmcoroner.engine.rules.part.KernelFaults;
+import io.slurmcoroner.engine.rules.part.PartFault;
 import io.slurmcoroner.engine.rules.planned.Plan;
 import io.slurmcoroner.engine.rules.resume.BrokenParts;
 import io.slurmcoroner.engine.rules.resume.NodeCondition;
 import io.slurmcoroner.engine.rules.resume.ResumeEvidence;
+import io.slurmcoroner.engine.rules.victim.NodeFault;
+import io.slurmcoroner.engine.rules.victim.RunEnd;
+import io.slurmcoroner.engine.rules.victim.Victims;
 import io.slurmcoroner.engine.state.Table;
 import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.schemas.Incident;
@@ -35,6 +42,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -49,6 +57,7 @@ final class NodeEvaluation {
     private final Rules rules;
     private final String node;
     private final NodeStretch read;
+    private final NodeTrouble trouble;
     private final NodeSnapshots snapshots;
     private final NodeRetention used;
     private final NodePast past;
@@ -58,24 +67,31 @@ final class NodeEvaluation {
     private final List<NodeSpan> carriedOutages = new ArrayList<>();
     private final LostTimeBooking booking = new LostTimeBooking();
     private final Map<String, List<LostTime>> lost = new HashMap<>();
+    private final Map<String, List<Victims.Claim>> claims = new HashMap<>();
+    /** By the time at which the node went out. */
+    private final Map<Long, Conclusions.Continued> continued = new HashMap<>();
+
     private final BrokenParts brokenParts = new BrokenParts();
     private ResumeEvidence resumeEvidence = ResumeEvidence.NONE;
     private @Nullable Integer gpus;
     private long wakeAt = Long.MAX_VALUE;
     private long planChangesAt = Long.MAX_VALUE;
 
-    private NodeEvaluation(CorrelateTables tables, String node, NodeStretch read, NodeRetention used) {
+    private NodeEvaluation(
+            CorrelateTables tables, String node, NodeStretch read, NodeTrouble trouble, NodeRetention used) {
         this.tables = tables;
         this.node = node;
         this.read = read;
+        this.trouble = trouble;
         this.used = used;
         rules = tables.rules;
         snapshots = read.context.snapshots;
         past = new NodePast(tables, node, used);
     }
 
-    static NodeEvaluation of(CorrelateTables tables, String node, NodeStretch read, NodeRetention used) {
-        NodeEvaluation evaluation = new NodeEvaluation(tables, node, read, used);
+    static NodeEvaluation of(
+            CorrelateTables tables, String node, NodeStretch read, NodeTrouble trouble, NodeRetention used) {
+        NodeEvaluation evaluation = new NodeEvaluation(tables, node, read, trouble, used);
         evaluation.applyRules();
         return evaluation;
     }
@@ -90,11 +106,33 @@ final class NodeEvaluation {
                 .toList();
         hangs.forEach(hang -> ids.add(hang.id()));
         outages.all().forEach(outage -> ids.add(outage.id()));
+        Map<String, NodeFault> faults = new LinkedHashMap<>();
+        Ids faultIds = new Ids(tables.cluster);
+        for (NodeFault fault : trouble.faults.all()) {
+            // A host that whole polls do not list is no node, or no longer one.
+            if (fault.end() != null || snapshots.unlistedAfter(fault.first()) == null) {
+                faults.put(faultIds.fault(node, fault.from()), fault);
+            }
+        }
+        ids.addAll(faults.keySet());
         gpus = ids.isEmpty() ? null : read.context.gpus();
+        planChangesAt = trouble.faults.changesAt();
+        faults.forEach(this::add);
         // Outages go first: a job that is COMPLETING on a drained node costs no further time.
         outages.all().forEach(this::add);
+        read.earlier.forEach(this::reserve);
         hangs.forEach(hang -> add(hang, endings));
         outages.all().stream().filter(NodeOutage::isOpen).findFirst().ifPresent(open -> weighResume(open, hangs));
+    }
+
+    private void reserve(NodeSpan earlier) {
+        NodeSpan.Completing booked =
+                earlier.listing() == null ? null : earlier.listing().completing();
+        if (booked != null) {
+            booking.reserve(
+                    Instant.ofEpochMilli(booked.from()),
+                    booked.until() == null ? null : Instant.ofEpochMilli(booked.until()));
+        }
     }
 
     private List<Hang> loggedHangs() {
@@ -124,14 +162,66 @@ final class NodeEvaluation {
         } else {
             Plan plan = planOf(outage);
             Surroundings around = around(
-                    span, Set.of(node), span.from(), span.from(), outage.endedBy(), Confirmation.of(outage, snapshots));
+                    span,
+                    Set.of(node),
+                    span.from(),
+                    span.from(),
+                    outage.endedBy(),
+                    Witnesses.slurmShows(outage, snapshots));
             Incident incident = OutageRecord.of(tables.cluster, node, outage, plan, around, rules);
+            continueFault(incident, outage);
+            claim(span, outage, incident, plan.faultAt() == null && plan.now() != null);
             incidents.add(NodeIncident.of(node, outage, plan, incident, span));
-            lost.put(span.id(), booking.add(incident, true, null));
+            lost.put(span.id(), booking.add(incident, true, null, null));
         }
         Fact reboot = outage.course().rebootRequest();
         used.usedUpTo(span, reboot == null ? span.from() : Math.min(reboot.at(), span.from()));
         used.usedProof(outage.provenBack());
+    }
+
+    private void add(String id, NodeFault fault) {
+        NodeSpan span = new NodeSpan(id, fault.from(), fault.until(), fault.from(), null);
+        if (fault.end() != null && fault.end().how() == NodeFault.How.WENT_OUT) {
+            continued.put(fault.until(), new Conclusions.Continued(id, KernelFaults.chief(fault.kernel())));
+        }
+        if (span.from() < read.ownFrom) {
+            return;
+        }
+        boolean accounted = fault.blackHole().stream().anyMatch(RunEnd::accounted);
+        Surroundings around = around(
+                span,
+                Set.of(node),
+                span.from(),
+                span.from(),
+                fault.end() == null ? null : fault.end().line(),
+                accounted);
+        incidents.add(
+                NodeIncident.of(node, fault, FaultRecord.of(tables.cluster, node, id, fault, around, rules), span));
+        lost.put(id, List.of());
+        claims.put(id, Victims.of(fault, trouble.ends));
+        used.usedEnds(requireNonNull(claims.get(id)), span.isOpen());
+        used.usedFaultLines(span);
+        used.usedUpTo(span, span.from());
+    }
+
+    private void continueFault(Incident incident, NodeOutage outage) {
+        Conclusions.Continued fault = continued.get(outage.opener().at());
+        if (fault != null) {
+            fault.addTo(incident);
+        }
+    }
+
+    private void claim(NodeSpan span, NodeOutage outage, Incident incident, boolean planned) {
+        long at = outage.opener().at();
+        if (outage.opener().timed() && trouble.ends.ceilingKey(at - Victims.KERNEL_WITHIN) != null) {
+            List<PartFault> kernel = KernelFaults.between(
+                    hostLines(Set.of(node), span.isOpen()),
+                    at - KernelFaults.BEFORE_FAILURE,
+                    at + rules.kernelAfter(),
+                    rules.catalogue());
+            claims.put(span.id(), Victims.of(outage, incident, planned, kernel, trouble.ends));
+            used.usedEnds(requireNonNull(claims.get(span.id())), span.isOpen());
+        }
     }
 
     private Plan planOf(NodeOutage outage) {
@@ -144,22 +234,31 @@ final class NodeEvaluation {
         Rules own = hang.hang() == null ? rules : rules.with(hang.hang().timeouts());
         NodeSpan span = NodeIncident.spanOf(hang, own);
         if (span.from() < read.ownFrom) {
-            if (span.to() > read.ownFrom) {
-                booking.add(
-                        HangRecord.of(tables.cluster, node, hang, List.of(), Surroundings.NONE, own),
-                        false,
-                        completingSince(hang));
-            }
             return;
         }
         Set<String> origins = originsOf(List.of(hang));
         List<Clue> clues = Diagnosis.of(hang, read.lines, hostLines(origins, span.isOpen()), own);
         long noticedAt = Diagnosis.noticedAt(hang, own);
         Surroundings around = around(
-                span, origins, hang.first().at(), noticedAt, hang.endedBy(), Confirmation.of(hang, snapshots, own));
+                span,
+                origins,
+                hang.first().at(),
+                noticedAt,
+                hang.endedBy(),
+                Witnesses.slurmShows(hang, snapshots, own));
         Incident incident = HangRecord.of(tables.cluster, node, hang, clues, around, own);
+        if (hang.openedItsOutage()) {
+            continueFault(incident, requireNonNull(hang.outage()));
+            claim(span, hang.outage(), incident, false);
+        }
         incidents.add(NodeIncident.of(node, hang, incident, span));
-        lost.put(span.id(), booking.add(incident, hang.openedItsOutage(), completingSince(hang)));
+        lost.put(
+                span.id(),
+                booking.add(
+                        incident,
+                        hang.openedItsOutage(),
+                        completingSince(hang),
+                        span.isOpen() ? null : Instant.ofEpochMilli(span.to())));
         used.usedUpTo(span, span.from());
         used.usedProof(hang.ending() instanceof Ending.ByStart by ? by.start() : null);
         if (span.isOpen()) {
@@ -240,6 +339,11 @@ final class NodeEvaluation {
         return lost;
     }
 
+    /** The runs that each incident may have ended, by its id. */
+    Map<String, List<Victims.Claim>> claims() {
+        return claims;
+    }
+
     ResumeEvidence resumeEvidence() {
         return resumeEvidence;
     }
@@ -265,6 +369,6 @@ final class NodeEvaluation {
     }
 
     int itemsRead() {
-        return read.lines.size() + read.hangs.size();
+        return read.lines.size() + read.hangs.size() + trouble.endRows.size() + trouble.lineRows.size();
     }
 }

@@ -2,6 +2,7 @@ package io.slurmcoroner.engine.correlate;
 
 import io.slurmcoroner.engine.rules.diagnosis.Offences;
 import io.slurmcoroner.engine.state.Key;
+import io.slurmcoroner.engine.state.Table;
 import io.slurmcoroner.schemas.History;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -71,6 +72,32 @@ final class NodeHistory {
         }
         boolean fault = own.fault() && !inStorm;
         return Offences.history(new Offences.Offence(own.at(), own.job(), own.uid(), own.hang(), fault), earlier);
+    }
+
+    /** The id of the fault from which the node had been back for less than a week when this one began. */
+    @Nullable
+    String lastFaultBefore(NodeIncident incident) {
+        Offences.Offence own = incident.listing().offence();
+        if (node.isEmpty() || !own.fault() || incident.incident().getStartedAt() == null) {
+            return null;
+        }
+        Table.Row<NodeSpan> last = tables.spans.find(
+                Key.of(node),
+                own.at(),
+                own.at() - Offences.RELAPSE + 1,
+                span -> !span.id().equals(incident.span().id()) && span.from() < own.at() && counts(span));
+        return last == null ? null : last.value().id();
+    }
+
+    /** An outage that continues a node fault is no fault of its own, but the node is back only when it ends. */
+    private boolean counts(NodeSpan span) {
+        NodeSpan.Listing listing = span.listing();
+        return listing != null
+                && (listing.continues() || (listing.offence().fault() && outsideStorms(listing.offence())));
+    }
+
+    private boolean outsideStorms(Offences.Offence offence) {
+        return on(Math.floorDiv(offence.at(), DAY)).contains(offence);
     }
 
     private List<Offences.Offence> on(long day) {

@@ -5,10 +5,12 @@ import io.slurmcoroner.engine.hop.ToCorrelate;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.diagnosis.HostLines;
 import io.slurmcoroner.engine.rules.hang.Hang;
+import io.slurmcoroner.engine.rules.part.KernelFaults;
 import io.slurmcoroner.engine.rules.resume.BrokenParts;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
 import io.slurmcoroner.input.facts.Fact;
+import io.slurmcoroner.input.facts.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -39,8 +41,24 @@ final class NodeHosts {
             return List.of();
         }
         tables.hostMinutes.grow(key, new PackedFacts.Facts(after), tables.expiry.ofLine());
+        fileFaults(tables, minute.origin(), key, after);
         return Stream.concat(Stream.of(minute.origin()), namedBy(tables, minute.origin()).stream())
                 .toList();
+    }
+
+    /** They get rows of their own, so that the search for a broken node reads no other errors. */
+    private static void fileFaults(CorrelateTables tables, String origin, Key key, List<Fact> minute) {
+        List<Fact> lines =
+                Evidence.all(minute, line -> line.timed() && KernelFaults.bearsOn(line, tables.rules.catalogue()));
+        PackedFacts.Facts before = tables.faultLines.get(key);
+        if (!lines.isEmpty() && (before == null || !lines.equals(before.all()))) {
+            tables.faultLines.grow(key, new PackedFacts.Facts(lines), tables.expiry.ofLine());
+            long from = HostLines.minuteOf(lines.get(0).at());
+            // A cloud node's boot is no reason to look at it.
+            if (lines.stream().anyMatch(line -> !line.is(Kind.KERNEL_BOOT))) {
+                tables.markNode(origin, from);
+            }
+        }
     }
 
     static void link(CorrelateTables tables, Hang hang) {

@@ -10,13 +10,16 @@ import io.slurmcoroner.engine.rules.kill.JobRun;
 import io.slurmcoroner.engine.rules.outage.NodeOutage;
 import io.slurmcoroner.engine.rules.pattern.Member;
 import io.slurmcoroner.engine.rules.planned.Plan;
+import io.slurmcoroner.engine.rules.victim.NodeFault;
 import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.schemas.Confidence;
 import io.slurmcoroner.schemas.Incident;
-import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Incidents;
+import io.slurmcoroner.schemas.LostCause;
+import io.slurmcoroner.schemas.LostTime;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Status;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -31,6 +34,12 @@ record NodeIncident(
         Incident incident, NodeSpan span, @Nullable Member member) {
     /** The family of hangs; that of an outage is its class. */
     static final String HANGS = "hangs";
+
+    static final String NODE_FAULTS = "node_faults";
+
+    static NodeIncident of(String node, NodeFault fault, Incident incident, NodeSpan span) {
+        return of(node, incident, span, NODE_FAULTS, fault.first(), fault.from(), fault.first(), null);
+    }
 
     static NodeSpan spanOf(NodeHang joined, Rules rules) {
         Ending ending = joined.ending();
@@ -93,10 +102,14 @@ record NodeIncident(
                 first.at(),
                 job == null ? null : job.id().id(),
                 job == null ? null : job.uid(),
-                incident.getKind() != IncidentKind.node_outage,
+                Incidents.isHang(incident),
                 Incidents.isFault(incident));
-        if (family == null || node.isEmpty() || !first.timed()) {
-            return new NodeIncident(incident, span.listedAs(new NodeSpan.Listing(null, 0, offence, 0)), null);
+        // An outage that continues a node fault has had its storm, if there was one.
+        if (family == null || incident.getContinues() != null || node.isEmpty() || !first.timed()) {
+            return new NodeIncident(
+                    incident,
+                    span.listedAs(new NodeSpan.Listing(null, 0, offence, 0, incident.getContinues() != null, null)),
+                    null);
         }
         Member member = new Member(
                 incident.getId(),
@@ -114,20 +127,39 @@ record NodeIncident(
                 telling,
                 incident.getPlanned() == null ? null : incident.getPlanned().name(),
                 incident.getConfirmedBySlurm(),
-                incident.getSoleWitness());
-        return new NodeIncident(incident, span.listedAs(new NodeSpan.Listing(family, memberAt, offence, 0)), member);
+                incident.getSoleWitness(),
+                incident.getPart());
+        return new NodeIncident(
+                incident,
+                span.listedAs(
+                        new NodeSpan.Listing(family, memberAt, offence, 0, incident.getContinues() != null, null)),
+                member);
     }
 
     NodeSpan.Listing listing() {
         return requireNonNull(span.listing());
     }
 
-    /** The same, as first found at this wall-clock time. */
-    NodeIncident foundAt(long since) {
+    /** The same, as first found at this wall-clock time, and with the time that is booked on it. */
+    NodeIncident foundAt(long since, List<LostTime> lost) {
+        List<LostTime> own = lost.stream()
+                .filter(each -> each.getCause() == LostCause.completing)
+                .toList();
+        Instant until = own.isEmpty() ? null : own.get(own.size() - 1).getUntil();
+        NodeSpan.Completing completing = own.isEmpty()
+                ? null
+                : new NodeSpan.Completing(
+                        own.get(0).getFrom().toEpochMilli(), until == null ? null : until.toEpochMilli());
         NodeSpan.Listing listing = listing();
         return new NodeIncident(
                 incident,
-                span.listedAs(new NodeSpan.Listing(listing.family(), listing.memberAt(), listing.offence(), since)),
+                span.listedAs(new NodeSpan.Listing(
+                        listing.family(),
+                        listing.memberAt(),
+                        listing.offence(),
+                        since,
+                        listing.continues(),
+                        completing)),
                 member);
     }
 }

@@ -6,7 +6,10 @@ import io.slurmcoroner.engine.publish.Conclusions;
 import io.slurmcoroner.engine.rules.Ids;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.diagnosis.Offences;
+import io.slurmcoroner.engine.rules.pattern.Slot;
 import io.slurmcoroner.engine.rules.resume.ResumeEvidence;
+import io.slurmcoroner.engine.rules.victim.VictimTally;
+import io.slurmcoroner.engine.rules.victim.Victims;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.schemas.Confidence;
 import io.slurmcoroner.schemas.Incident;
@@ -29,6 +32,7 @@ final class NodeIncidents {
     private final List<NodeSpan> before;
     private final List<NodeIncident> found = new ArrayList<>();
     private final Map<String, List<LostTime>> lost;
+    private final Map<String, List<Victims.Claim>> claims;
     private final ResumeEvidence resumeEvidence;
     private final int itemsRead;
 
@@ -37,6 +41,7 @@ final class NodeIncidents {
         this.node = node;
         before = evaluation.before();
         lost = evaluation.lost();
+        claims = evaluation.claims();
         resumeEvidence = evaluation.resumeEvidence();
         itemsRead = evaluation.itemsRead();
     }
@@ -57,8 +62,9 @@ final class NodeIncidents {
         Map<String, NodeSpan> after = new LinkedHashMap<>();
         evaluation.carriedOutages().forEach(span -> after.put(span.id(), span));
         for (NodeIncident incident : evaluation.incidents()) {
-            NodeIncident dated =
-                    incident.foundAt(firstFound.getOrDefault(incident.span().id(), tables.time()));
+            NodeIncident dated = incident.foundAt(
+                    firstFound.getOrDefault(incident.span().id(), tables.time()),
+                    requireNonNull(lost.get(incident.span().id())));
             found.add(dated);
             after.put(dated.span().id(), dated.span());
         }
@@ -68,7 +74,15 @@ final class NodeIncidents {
         before.forEach(span -> unlist(span, after.get(span.id())));
         after.values()
                 .forEach(span -> tables.spans.update(span.keyIn(node), span, tables.expiry.ofIncident(span.isOpen())));
+        before.stream()
+                .filter(span -> span.listing() != null && !after.containsKey(span.id()))
+                .forEach(span -> tables.victims.replace(node, span, List.of(), true));
         for (NodeIncident incident : found) {
+            tables.victims.replace(
+                    node,
+                    incident.span(),
+                    claimsOf(incident),
+                    firstFound.containsKey(incident.span().id()));
             if (incident.member() != null) {
                 new StormAggregate(tables, requireNonNull(incident.listing().family())).add(incident.member());
             }
@@ -94,7 +108,8 @@ final class NodeIncidents {
             String family = each.listing().family();
             String storm = family == null
                     ? null
-                    : new StormAggregate(tables, family).stormAt(each.listing().memberAt());
+                    : new StormAggregate(tables, family)
+                            .stormAt(each.listing().memberAt(), each.incident().getPart());
             if (storm != null) {
                 storms.put(each.span().id(), storm);
             }
@@ -108,7 +123,9 @@ final class NodeIncidents {
                                 each.incident(),
                                 storms.get(each.span().id()),
                                 history.of(each, inStorm.test(each)),
-                                requireNonNull(lost.get(each.span().id()))))
+                                requireNonNull(lost.get(each.span().id())),
+                                victimsOf(each, inStorm.test(each)),
+                                history.lastFaultBefore(each)))
                         .toList(),
                 resumeEvidence,
                 tables.inheritance::isHistorical);
@@ -126,9 +143,22 @@ final class NodeIncidents {
         // Withdrawals come last, so that a subscriber sees the successor first and no alert flaps.
         for (NodeSpan old : before) {
             if (old.listing() != null && !standing.contains(old.id())) {
-                tables.published.withdraw(old.id(), successor(old.listing().offence()));
+                tables.published.withdraw(old.id(), successor(old.listing().offence(), Ids.isOfFault(old.id())));
             }
         }
+    }
+
+    private List<Victims.Claim> claimsOf(NodeIncident incident) {
+        return claims.getOrDefault(incident.span().id(), List.of());
+    }
+
+    private VictimTally victimsOf(NodeIncident incident, boolean inStorm) {
+        VictimTally victims = tables.victims.won(incident.span().id(), claimsOf(incident));
+        if (inStorm && tables.victims.tellStorm(incident.span(), victims)) {
+            new StormAggregate(tables, requireNonNull(incident.listing().family()))
+                    .noted(Slot.startOf(incident.listing().memberAt(), tables.rules));
+        }
+        return victims;
     }
 
     private long heldUntil(Incident incident, long foundAt) {
@@ -151,8 +181,8 @@ final class NodeIncidents {
     }
 
     /** The incident that now covers the time of a withdrawn one, and its job if it had one. */
-    private @Nullable String successor(Offences.Offence was) {
-        long margin = NodeSpan.margin(tables.rules);
+    private @Nullable String successor(Offences.Offence was, boolean nodeFault) {
+        long margin = nodeFault ? Victims.OUT_WITHIN : NodeSpan.margin(tables.rules);
         return found.stream()
                 .filter(each -> each.span().from() - margin <= was.at()
                         && was.at() - margin <= each.span().to())

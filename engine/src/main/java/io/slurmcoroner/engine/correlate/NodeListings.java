@@ -29,6 +29,12 @@ final class NodeListings {
         if (late || last == null || last.filedUntil() != until || !last.nodes().equals(nodes)) {
             Set<String> gone = new LinkedHashSet<>(
                     last == null ? List.of() : expand(last.nodes().get(0).nodes()));
+            if (late) {
+                // A node that was dropped since may be missing from this poll already.
+                tables.listings
+                        .under(Key.NONE)
+                        .forEach(row -> gone.add(row.key().firstName()));
+            }
             for (String node : expand(listed.nodes())) {
                 gone.remove(node);
                 put(tables, node, listed.at(), NodeSnapshot.inService("", false, null));

@@ -1,8 +1,13 @@
 package io.slurmcoroner.engine.correlate;
 
+import io.slurmcoroner.engine.format.PackedFacts;
 import io.slurmcoroner.engine.hop.ToCorrelate;
+import io.slurmcoroner.engine.rules.diagnosis.HostLines;
 import io.slurmcoroner.engine.rules.outage.Starts;
+import io.slurmcoroner.engine.rules.part.KernelFaults;
 import io.slurmcoroner.engine.rules.snapshot.Said;
+import io.slurmcoroner.engine.rules.victim.RunEnd;
+import io.slurmcoroner.engine.rules.victim.Victims;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
 import java.util.ArrayList;
@@ -26,6 +31,10 @@ final class NodeRetention {
     private final Map<Key, Boolean> hostMinutes = new HashMap<>();
     private final Set<Key> faultMinutes = new HashSet<>();
     private final Set<Key> earlierLines = new HashSet<>();
+    private final Set<Key> goodEnds = new HashSet<>();
+    private final Set<Key> goodMinutes = new HashSet<>();
+    private final Map<RunEnd, Boolean> victims = new HashMap<>();
+    private final List<NodeSpan> faults = new ArrayList<>();
     private final List<Starts.Start> proofs = new ArrayList<>();
 
     NodeRetention(CorrelateTables tables) {
@@ -51,14 +60,31 @@ final class NodeRetention {
         earlierLines.add(row);
     }
 
+    void usedGoodEnds(Key row) {
+        goodEnds.add(row);
+    }
+
+    void usedGoodMinute(Key row) {
+        goodMinutes.add(row);
+    }
+
+    void usedEnds(List<Victims.Claim> claims, boolean forOpenIncident) {
+        claims.forEach(claim -> victims.merge(claim.end(), forOpenIncident, Boolean::logicalOr));
+    }
+
+    void usedFaultLines(NodeSpan fault) {
+        faults.add(fault);
+    }
+
     void usedProof(Starts.@Nullable Start start) {
         if (start != null) {
             proofs.add(start);
         }
     }
 
-    void apply(NodeStretch read, long openFrom) {
+    void apply(NodeStretch read, NodeTrouble trouble, long openFrom) {
         long closed = tables.expiry.ofIncident(false);
+        keepTrouble(trouble, read.ownFrom);
         hostMinutes.forEach(
                 (key, open) -> tables.hostMinutes.keep(tables.hostMinutes.row(key), tables.expiry.ofIncident(open)));
         faultMinutes.forEach(key -> keepAtLeast(tables.hostMinutes, tables.hostMinutes.row(key), closed));
@@ -73,6 +99,33 @@ final class NodeRetention {
             if (from >= read.ownFrom) {
                 tables.hangs.keep(hang, tables.expiry.ofIncident(from >= openFrom));
             }
+        }
+    }
+
+    private void keepTrouble(NodeTrouble trouble, long ownFrom) {
+        long closed = tables.expiry.ofIncident(false);
+        for (Table.Row<RunEnd> row : trouble.endRows) {
+            Boolean open = victims.get(row.value());
+            if (open != null || (row.until() == Table.FOR_EVER && row.value().at() >= ownFrom)) {
+                tables.runEnds.keep(row, tables.expiry.ofIncident(Boolean.TRUE.equals(open)));
+            }
+        }
+        int next = 0;
+        for (Table.Row<PackedFacts.Facts> row : trouble.lineRows) {
+            long minute = row.key().lastNumber();
+            while (next < faults.size() && faults.get(next).to() < minute - KernelFaults.LOOKS_AHEAD) {
+                next++;
+            }
+            boolean within = next < faults.size()
+                    && minute + HostLines.MINUTE > faults.get(next).from() - KernelFaults.LOOKS_BACK;
+            if (within || (row.until() == Table.FOR_EVER && minute >= ownFrom)) {
+                tables.faultLines.keep(
+                        row, tables.expiry.ofIncident(within && faults.get(next).isOpen()));
+            }
+        }
+        if (!faults.isEmpty()) {
+            goodEnds.forEach(key -> keepAtLeast(tables.goodEnds, tables.goodEnds.row(key), closed));
+            goodMinutes.forEach(key -> keepAtLeast(tables.goodMinutes, tables.goodMinutes.row(key), closed));
         }
     }
 

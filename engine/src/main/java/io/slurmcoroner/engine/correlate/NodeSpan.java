@@ -28,8 +28,18 @@ record NodeSpan(
      * @param family that of the storms that it can join, if any
      * @param memberAt the time by which it joins one
      * @param since the wall-clock time at which it was first found
+     * @param continues whether it is an outage that ended a node fault
      */
-    record Listing(@Nullable String family, long memberAt, Offences.Offence offence, long since) {}
+    record Listing(
+            @Nullable String family,
+            long memberAt,
+            Offences.Offence offence,
+            long since,
+            boolean continues,
+            @Nullable Completing completing) {}
+
+    /** The time that is booked on a hang for its job in COMPLETING, which a later hang cannot have too. */
+    record Completing(long from, @Nullable Long until) {}
 
     boolean isOutage() {
         return linesUntil == null;

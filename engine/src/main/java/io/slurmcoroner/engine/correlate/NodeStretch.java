@@ -32,6 +32,8 @@ final class NodeStretch {
     final long earlierUntil;
     /** The spans that are replaced. */
     final List<NodeSpan> before;
+    /** The spans that stay, and reach near to those. */
+    final List<NodeSpan> earlier;
 
     final List<Table.Row<ToCorrelate.HangFound>> hangs;
     final NodeStarts starts;
@@ -64,10 +66,8 @@ final class NodeStretch {
         long contextFrom = ownFrom - NodeSpan.widestMargin(rules);
         List<NodeSpan> near = spansEndingFrom(contextFrom);
         before = near.stream().filter(span -> span.from() >= ownFrom).toList();
-        earlierUntil = near.stream()
-                .filter(span -> span.from() < ownFrom)
-                .mapToLong(NodeSpan::to)
-                .reduce(contextFrom, Math::max);
+        earlier = near.stream().filter(span -> span.from() < ownFrom).toList();
+        earlierUntil = earlier.stream().mapToLong(NodeSpan::to).reduce(contextFrom, Math::max);
         hangs = tables.hangs.between(key, contextFrom, Long.MAX_VALUE);
 
         long readFrom = lastInServiceBefore(contextFrom, near);
@@ -101,9 +101,9 @@ final class NodeStretch {
                 .mapToLong(NodeSpan::from)
                 .reduce(time, Math::min);
         long furthest = inService - Outages.REBOOT_PENDING;
-        Table.Row<NodeSpan> earlier =
+        Table.Row<NodeSpan> last =
                 tables.spans.find(key, inService, furthest, span -> span.isOutage() && span.from() < inService);
-        return earlier == null ? furthest : earlier.value().to();
+        return last == null ? furthest : last.value().to();
     }
 
     /** Leaves out the middle of a long outage, apart from what its hangs need. Null once that outage has ended. */

@@ -1,5 +1,7 @@
 package io.slurmcoroner.engine.correlate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.slurmcoroner.engine.publish.Conclusions;
 import io.slurmcoroner.engine.publish.PatternRecord;
 import io.slurmcoroner.engine.publish.Published;
@@ -9,18 +11,22 @@ import io.slurmcoroner.engine.rules.pattern.Member;
 import io.slurmcoroner.engine.rules.pattern.Slot;
 import io.slurmcoroner.engine.rules.pattern.Storm;
 import io.slurmcoroner.engine.rules.pattern.StormOdds;
+import io.slurmcoroner.engine.rules.pattern.StormSplit;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
 import io.slurmcoroner.input.notes.OperatorNote;
-import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.Part;
 import io.slurmcoroner.schemas.ReasonClass;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One family of a cluster's incidents: it chains their slots into storms, and publishes each storm at a calm pace. */
@@ -78,12 +84,19 @@ final class StormAggregate {
         return neighbour != null && !Objects.equals(neighbour.stormStart(), slot.stormStart());
     }
 
-    /** The id of the storm that a member with this time is in. */
+    /** The id of the storm that a member with this time and part is in. */
     @Nullable
-    String stormAt(long time) {
+    String stormAt(long time, @Nullable Part part) {
         Slot slot = slot(Slot.startOf(time, rules));
-        Long start = slot == null ? null : slot.stormStart();
-        return start == null ? null : idOf(start);
+        StormSplit split = slot == null ? null : slot.knownSplit();
+        return slot == null || split == null
+                ? null
+                : split.idOf(split.groupOf(part), idOf(requireNonNull(slot.stormStart())));
+    }
+
+    private @Nullable String chainAt(long time) {
+        Slot slot = slot(time);
+        return slot == null || slot.stormStart() == null ? null : idOf(slot.stormStart());
     }
 
     /** Returns the number of its members. {@link #chainChangedSlots} must follow. */
@@ -95,7 +108,7 @@ final class StormAggregate {
             tables.slots.delete(keyOf(start));
         } else {
             long until = tables.expiry.ofIncident(members.stream().anyMatch(Member::open));
-            tables.slots.update(keyOf(start), Slot.of(start, members, oldStorm, rules), until);
+            tables.slots.update(keyOf(start), Slot.of(start, members, old, rules), until);
         }
         Slot now = slot(start);
         if (oldStorm == null && !Objects.equals(old == null ? null : old.nodes(), now == null ? null : now.nodes())) {
@@ -129,10 +142,10 @@ final class StormAggregate {
         }
     }
 
-    private boolean isStorm(List<Slot> chain) {
-        long nodes = Slot.nodesIn(chain);
-        if (nodes < rules.storms().nodes()) {
-            return false;
+    /** Null if no part of the chain is a storm. */
+    private @Nullable StormSplit split(List<Slot> chain) {
+        if (Slot.nodesIn(chain) < rules.storms().nodes()) {
+            return null;
         }
         long start = chain.get(0).start();
         StormOdds odds = StormOdds.of(
@@ -144,13 +157,28 @@ final class StormAggregate {
                 keyOf(start), new Candidate(start, odds.perYear()), tables.expiry.ofIncident(false))) {
             markStorm(chain.get(0).stormStart());
         }
-        return nodes >= odds.nodes()
-                || chain.stream().anyMatch(slot -> tables.inheritance.isStorm(idOf(slot.start())))
-                || StormOdds.shareACause(
-                        members(start, chain.get(chain.size() - 1).start()), rules);
+        if (chain.stream().anyMatch(slot -> tables.inheritance.isStorm(idOf(slot.start())))) {
+            return StormSplit.of(
+                            chain, (nodes, isMember) -> nodes >= rules.storms().nodes())
+                    .orNull();
+        }
+        return StormSplit.of(
+                        chain,
+                        (nodes, isMember) -> nodes >= odds.nodes()
+                                || (nodes >= rules.storms().nodes()
+                                        && StormOdds.shareACause(
+                                                members(
+                                                                start,
+                                                                chain.get(chain.size() - 1)
+                                                                        .start())
+                                                        .stream()
+                                                        .filter(isMember)
+                                                        .toList(),
+                                                rules)))
+                .orNull();
     }
 
-    /** An operator has said something of the storm that began in this slot. */
+    /** Something new is known of the storm that holds this slot: a note, or a member's victims. */
     void noted(long start) {
         Slot slot = slot(start);
         markStorm(slot == null ? null : slot.stormStart());
@@ -177,10 +205,11 @@ final class StormAggregate {
 
     /** Members are published again only if their storm is another than before. */
     private void assign(List<Slot> chain) {
-        Long storm = isStorm(chain) ? chain.get(0).start() : null;
+        StormSplit split = split(chain);
+        Long storm = split != null ? chain.get(0).start() : null;
         for (Slot slot : chain) {
-            if (!Objects.equals(slot.stormStart(), storm)) {
-                tables.slots.grow(keyOf(slot.start()), slot.in(storm), 0);
+            if (!Objects.equals(slot.stormStart(), storm) || !Objects.equals(slot.knownSplit(), split)) {
+                tables.slots.grow(keyOf(slot.start()), slot.in(storm, split), 0);
                 if (storm == null || slot.stormStart() == null) {
                     changedPast.add(slot.start());
                 }
@@ -203,7 +232,7 @@ final class StormAggregate {
         long start = storm.number();
         String id = idOf(start);
         if (!isIn(start, start)) {
-            tables.published.withdraw(id, stormAt(start) != null ? stormAt(start) : stormAt(start + gap));
+            withdrawAllBut(Set.of(), id, chainAt(start) != null ? chainAt(start) : chainAt(start + gap));
             return 0;
         }
         Published last = tables.published.last(id);
@@ -218,20 +247,45 @@ final class StormAggregate {
             end += gap;
         }
         List<Member> members = members(start, end);
-        // If too many members have gone, their slot will withdraw the storm in its turn.
-        if (members.stream().map(Member::node).distinct().count()
-                >= rules.storms().nodes()) {
-            ReasonClass reason = family.equals(NodeIncident.HANGS) ? null : ReasonClass.valueOf(family);
-            Candidate judged = tables.candidates.get(keyOf(start));
-            List<OperatorNote> notes = Notes.ofStorms(tables, family).on(id, start, end + gap - 1, other -> false);
-            Incident told = PatternRecord.of(
-                    tables.cluster,
-                    new Storm(id, reason, members, judged == null ? 0 : judged.usualPerYear()),
-                    notes,
-                    rules);
-            tables.published.publish(Conclusions.ofPattern(told, tables.inheritance::isHistorical));
+        StormSplit split = requireNonNull(requireNonNull(slot(start)).knownSplit());
+        Set<String> standing = split.storms().stream()
+                .map(group -> requireNonNull(split.idOf(group, id)))
+                .collect(Collectors.toSet());
+        for (StormSplit.Group group : split.storms()) {
+            List<Member> own = members.stream()
+                    .filter(member -> split.groupOf(member.part()).equals(group))
+                    .toList();
+            // If too many members have gone, their slot will withdraw the storm in its turn.
+            if (own.stream().map(Member::node).distinct().count()
+                    >= rules.storms().nodes()) {
+                String ownId = requireNonNull(split.idOf(group, id));
+                publish(
+                        ownId,
+                        group.part(),
+                        own,
+                        start,
+                        Notes.ofStorms(tables, family).on(ownId, start, end + gap - 1, standing::contains));
+            }
         }
+        withdrawAllBut(standing, id, id);
         return members.size();
+    }
+
+    private void publish(String id, @Nullable Part part, List<Member> members, long start, List<OperatorNote> notes) {
+        boolean ofNodeFaults = family.equals(NodeIncident.NODE_FAULTS);
+        ReasonClass reason = ofNodeFaults || family.equals(NodeIncident.HANGS) ? null : ReasonClass.valueOf(family);
+        Candidate judged = tables.candidates.get(keyOf(start));
+        Storm storm = new Storm(id, reason, ofNodeFaults, part, members, judged == null ? 0 : judged.usualPerYear());
+        tables.published.publish(Conclusions.ofPattern(
+                PatternRecord.of(tables.cluster, storm, notes, rules),
+                tables.victims.ofStorm(members),
+                tables.inheritance::isHistorical));
+    }
+
+    private void withdrawAllBut(Set<String> standing, String chainId, @Nullable String successor) {
+        Stream.concat(Stream.of(chainId), Stream.of(Part.values()).map(part -> chainId + ":" + part))
+                .filter(id -> !standing.contains(id))
+                .forEach(id -> tables.published.withdraw(id, successor));
     }
 
     private boolean isIn(long slotStart, long stormStart) {

@@ -28,7 +28,6 @@ public final class Router {
 
     // A job's lines travel as one item, which must stay far below the size of a Kafka record.
     private static final int MOST_LINES_IN_ITEM = 100;
-    private static final int LONGEST_KEPT_HOSTLIST = 2000;
 
     private final Function<String, Rules> rules;
     private final HopBatches out;
@@ -168,8 +167,8 @@ public final class Router {
             String nodes = fact.message().nodes();
             if (fact.is(Kind.JOB_STARTED) && nodes != null) {
                 out.add(cluster, new ToCorrelate.JobStart(nodes, Starts.Start.of(fact)));
-                toJob(nodes.length() > LONGEST_KEPT_HOSTLIST ? fact.about(null) : fact);
-                return;
+            } else if (nodes != null && RunMarks.isCompleted(fact)) {
+                out.add(cluster, new ToCorrelate.EndedWell(nodes, job.id(), fact.at(), false));
             }
             // An exit line always stands beside `done`, and a submission tells only the SLUID.
             boolean submission = fact.is(Kind.JOB_SUBMITTED) || fact.is(Kind.JOB_QUEUED);
@@ -185,8 +184,7 @@ public final class Router {
             }
             List<Fact> lines = jobs.computeIfAbsent(job.id(), id -> new ArrayList<>());
             lines.add(fact);
-            String nodes = fact.message().nodes();
-            if (lines.size() == MOST_LINES_IN_ITEM || (nodes != null && nodes.length() > LONGEST_KEPT_HOSTLIST)) {
+            if (lines.size() == MOST_LINES_IN_ITEM || ToSessionize.JobLines.isWide(fact)) {
                 out.add(cluster, ToSessionize.JobLines.of(job.id(), requireNonNull(jobs.remove(job.id()))));
             }
             if (Requests.tellsNames(fact)) {

@@ -3,6 +3,7 @@ package io.slurmcoroner.engine.hop;
 import io.slurmcoroner.engine.rules.hang.Hang;
 import io.slurmcoroner.engine.rules.outage.Starts;
 import io.slurmcoroner.engine.rules.pattern.Series;
+import io.slurmcoroner.engine.rules.victim.RunEnd;
 import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.input.notes.OperatorNote;
 import io.slurmcoroner.input.snapshot.NodeSnapshot;
@@ -36,6 +37,18 @@ public sealed interface ToCorrelate {
     record HangFound(Hang.Place place, Hang hang) implements ToCorrelate {}
 
     record HangGone(Hang.Place place) implements ToCorrelate {}
+
+    /**
+     * A run that a fault of one of these nodes may have ended, in place of any of the same job and time.
+     *
+     * @param revises whether Sessionize still knows that it sent an earlier one
+     */
+    record RunEnded(String nodes, RunEnd end, boolean revises) implements ToCorrelate {}
+
+    record RunEndGone(String nodes, long job, long at) implements ToCorrelate {}
+
+    /** @param gone whether a start that came late has shown that the run was on other nodes */
+    record EndedWell(String nodes, long job, long at, boolean gone) implements ToCorrelate {}
 
     record CancelFound(Series.Cancel cancel) implements ToCorrelate {}
 

@@ -5,10 +5,13 @@ import io.slurmcoroner.engine.rules.kill.Kill;
 import io.slurmcoroner.engine.rules.kill.Requests;
 import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.input.facts.JobId;
+import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.input.snapshot.JobOwner;
 import io.slurmcoroner.input.snapshot.SlurmConfig;
 import io.slurmcoroner.input.snapshot.UserName;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Evidence for a job, a name in cancel requests, or a host: from Decode, or from another of those three. */
 public sealed interface ToSessionize {
@@ -22,7 +25,15 @@ public sealed interface ToSessionize {
     record Batch(String cluster, List<ToSessionize> items) {}
 
     /** Lines for a job's row. Unless one of them hints at a kill, Sessionize never unpacks them. */
-    record JobLines(long job, PackedFacts lines, JobProgress progress, boolean hintAtKill) implements ToSessionize {
+    record JobLines(
+            long job,
+            PackedFacts lines,
+            JobProgress progress,
+            boolean hintAtKill,
+            @Nullable RunMarks marks) implements ToSessionize {
+        /** Each hang carries its job's start, so a longer host list stays in the marks alone. */
+        private static final int LONGEST_KEPT_HOSTLIST = 2000;
+
         public static JobLines of(long job, List<Fact> facts) {
             JobProgress progress = JobProgress.UNKNOWN;
             boolean hint = false;
@@ -30,7 +41,13 @@ public sealed interface ToSessionize {
                 progress = progress.with(fact);
                 hint |= Kill.isHintedAtBy(fact);
             }
-            return new JobLines(job, PackedFacts.of(facts), progress, hint);
+            List<Fact> kept = new ArrayList<>(facts);
+            kept.replaceAll(fact -> fact.is(Kind.JOB_STARTED) && isWide(fact) ? fact.about(null) : fact);
+            return new JobLines(job, PackedFacts.of(kept), progress, hint, RunMarks.of(facts));
+        }
+
+        static boolean isWide(Fact fact) {
+            return fact.message().nodes() != null && fact.message().nodes().length() > LONGEST_KEPT_HOSTLIST;
         }
 
         @Override

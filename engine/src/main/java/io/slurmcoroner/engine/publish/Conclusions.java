@@ -1,9 +1,11 @@
 package io.slurmcoroner.engine.publish;
 
 import io.slurmcoroner.engine.rules.diagnosis.Advice;
+import io.slurmcoroner.engine.rules.part.PartFault;
 import io.slurmcoroner.engine.rules.resume.BrokenParts;
 import io.slurmcoroner.engine.rules.resume.ResumeDecision;
 import io.slurmcoroner.engine.rules.resume.ResumeEvidence;
+import io.slurmcoroner.engine.rules.victim.VictimTally;
 import io.slurmcoroner.schemas.History;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Incidents;
@@ -29,7 +31,20 @@ public final class Conclusions {
             Incident told,
             @Nullable String stormId,
             @Nullable History history,
-            List<LostTime> lost) {}
+            List<LostTime> lost,
+            VictimTally victims,
+            @Nullable String relapseOf) {}
+
+    /** A node fault that an outage has ended, and the fault of a part that it began with. */
+    public record Continued(String id, @Nullable PartFault fault) {
+        /** The kernel's line may be hours older than the outage, and so not among its own. */
+        public void addTo(Incident outage) {
+            outage.setContinues(id);
+            if (fault != null && outage.getRemedy() == null) {
+                FaultRecord.setPart(outage, fault);
+            }
+        }
+    }
 
     private Conclusions() {}
 
@@ -45,6 +60,8 @@ public final class Conclusions {
             incident.setStormId(each.stormId());
             incident.setHistory(each.history());
             incident.setLost(each.lost());
+            incident.setRelapseOf(each.relapseOf());
+            VictimRecords.add(incident, each.victims());
             incidents.add(incident);
         }
         List<Incident> out = incidents.stream().filter(Conclusions::isOut).toList();
@@ -54,7 +71,8 @@ public final class Conclusions {
     }
 
     /** Completes a storm or repeated kills. */
-    public static Incident ofPattern(Incident told, Predicate<Incident> inherited) {
+    public static Incident ofPattern(Incident told, VictimTally victims, Predicate<Incident> inherited) {
+        VictimRecords.add(told, victims);
         return complete(told, null, inherited);
     }
 
@@ -75,6 +93,7 @@ public final class Conclusions {
         incident.setActionable(false);
         incident.setCountsAgainstNode(false);
         incident.setLost(List.of());
+        VictimRecords.add(incident, VictimTally.NONE);
     }
 
     private static boolean isOut(Incident incident) {

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.diagnosis.Clue;
-import io.slurmcoroner.engine.rules.diagnosis.Confirmation;
 import io.slurmcoroner.engine.rules.diagnosis.Diagnosis;
+import io.slurmcoroner.engine.rules.diagnosis.Witnesses;
 import io.slurmcoroner.engine.rules.hang.Ending;
 import io.slurmcoroner.engine.rules.hang.Hang;
 import io.slurmcoroner.engine.rules.hang.Hangs;
@@ -76,7 +76,7 @@ public final class HangRecord {
                 around.firstHeard());
         Fields.oldNews(incident, joined.isOldNews());
         incident.setFaultAt(joined.isOldNews() ? null : incident.getStartedAt());
-        incident.setSoleWitness(Confirmation.soleWitness(joined, around.confirmedBySlurm()));
+        incident.setSoleWitness(Witnesses.sole(joined, around.confirmedBySlurm()));
         around.addTo(incident, rules);
         return incident;
     }

@@ -41,6 +41,7 @@ public final class PatternRecord {
         incident.setSeverity(storm.severity());
         incident.setControllerEvidence(storm.hasControllerEvidence());
         incident.setScope(storm.scope());
+        incident.setPart(storm.sharedPart());
         incident.setPlanned(storm.planned());
         incident.setFaultAt(Instant.ofEpochMilli(members.get(0).startedAt()));
         incident.setStartedAt(Instant.ofEpochMilli(members.get(0).startedAt()));
@@ -91,10 +92,14 @@ public final class PatternRecord {
         String state = size.getOpen() == 0
                 ? "; all resolved"
                 : "; " + size.getOpen() + " of " + size.getCount() + " still open";
+        String part = storm.sharedPart() == null ? "" : "; the part: " + Terms.of(storm.sharedPart());
+        if (storm.ofNodeFaults()) {
+            return nodes + " broke while in service" + when + part + state;
+        }
         ReasonClass reason = storm.reasonClass();
         if (reason != null) {
             String why = reason == ReasonClass.other ? "" : ": " + Terms.of(reason);
-            return nodes + " went out of service" + when + why + state;
+            return nodes + " went out of service" + when + why + part + state;
         }
         String whose = switch (incident.getScope()) {
             case one_job ->

@@ -26,8 +26,6 @@ public record Surroundings(
         @Nullable Integer gpus,
         boolean confirmedBySlurm,
         long firstHeard) {
-    public static final Surroundings NONE = new Surroundings(0, List.of(), List.of(), List.of(), null, false, 0);
-
     /** The incident must have its summary and its timeline by now. */
     void addTo(Incident incident, Rules rules) {
         String failure = incident.getKind() == IncidentKind.node_outage

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class Ids {
     private static final Pattern OUTAGE = Pattern.compile(":outage:\\d{8}T\\d{6}Z(:\\d+)?$");
     private static final Pattern DRAIN = Pattern.compile(":drain:\\d{8}T\\d{6}Z(:\\d+)?$");
-    private static final Pattern STORM = Pattern.compile("storm:(\\w+):(\\d{8}T\\d{6}Z)");
+    private static final Pattern FAULT = Pattern.compile(":fault:\\d{8}T\\d{6}Z(:\\d+)?$");
+    private static final Pattern STORM = Pattern.compile("storm:(\\w+):(\\d{8}T\\d{6}Z)(:[a-z]+)?");
     private static final Pattern SERIES = Pattern.compile("repeats:(\\d{1,18}):\\d{8}T\\d{6}Z(:\\d+)?");
     private static final DateTimeFormatter SECOND = DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssX", Locale.ROOT);
 
@@ -35,6 +36,10 @@ public final class Ids {
 
     public String outage(String node, long at) {
         return next(node + ":outage:" + second(at));
+    }
+
+    public String fault(String node, long at) {
+        return next(node + ":fault:" + second(at));
     }
 
     public String kill(String job, long at) {
@@ -61,6 +66,10 @@ public final class Ids {
     /** Whether it is that of a hang which only its drain tells of. */
     public static boolean isOfDrain(String id) {
         return DRAIN.matcher(id).find();
+    }
+
+    public static boolean isOfFault(String id) {
+        return FAULT.matcher(id).find();
     }
 
     public static boolean isOfOutage(String id) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.slurmcoroner.engine.format.PackedFacts;
 import io.slurmcoroner.engine.hop.JobProgress;
+import io.slurmcoroner.engine.hop.RunMarks;
 import io.slurmcoroner.engine.hop.ToCorrelate;
 import io.slurmcoroner.engine.hop.ToSessionize;
 import io.slurmcoroner.engine.publish.KillRecords;
@@ -17,13 +18,14 @@ import io.slurmcoroner.engine.rules.hang.Hangs;
 import io.slurmcoroner.engine.rules.kill.JobRun;
 import io.slurmcoroner.engine.rules.kill.Kill;
 import io.slurmcoroner.engine.rules.kill.KillCause;
+import io.slurmcoroner.engine.rules.kill.Remarks;
 import io.slurmcoroner.engine.rules.kill.Requests;
 import io.slurmcoroner.engine.rules.kill.Run;
 import io.slurmcoroner.engine.rules.kill.Runs;
 import io.slurmcoroner.engine.rules.pattern.Series;
 import io.slurmcoroner.engine.rules.sequence.Sequence;
 import io.slurmcoroner.engine.rules.sequence.Sequences;
-import io.slurmcoroner.engine.state.Expiry;
+import io.slurmcoroner.engine.rules.victim.RunEnds;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
 import io.slurmcoroner.input.facts.Fact;
@@ -39,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One job id. Its lines are appended to its row as they came off the hop. Nearly every job is healthy, and is never
- * looked at again; only a hint at a kill has it evaluated, which publishes its kill records and hands its hangs on.
+ * looked at again; only a hint at a kill has it evaluated, which publishes its kill records and hands its hangs on. A failed end is handed on too, as it may be a node's doing.
  */
 final class JobAggregate {
     private static final int MOST_BYTES_IN_ROW = 16 << 10;
@@ -51,13 +53,21 @@ final class JobAggregate {
      *
      * @param split whether it has outgrown the row, and its lines stand in rows of their own
      * @param judged null while nothing hints at a kill
+     * @param marks null in a row of 0.2.0
+     * @param sentEnds whether Correlate has been told of a failed end
      */
     record JobRow(
             List<PackedFacts> lines,
             boolean split,
             JobProgress progress,
-            @Nullable Judged judged) {
-        static final JobRow EMPTY = new JobRow(List.of(), false, JobProgress.UNKNOWN, null);
+            @Nullable Judged judged,
+            @Nullable RunMarks marks,
+            boolean sentEnds) {
+        static final JobRow EMPTY = new JobRow(List.of(), false, JobProgress.UNKNOWN, null, null, false);
+
+        RunMarks knownMarks() {
+            return requireNonNullElse(marks, RunMarks.NONE);
+        }
     }
 
     /**
@@ -93,7 +103,7 @@ final class JobAggregate {
     /** Reads every row, so it is only for a change of Slurm's timeouts, and for its first names of users. */
     static void judgeAllAgain(SessionizeTables tables) {
         tables.jobs.scan(Key.NONE, Key.NONE, false, job -> {
-            if (job.value().judged() != null) {
+            if (job.value().judged() != null || job.value().sentEnds()) {
                 tables.mark(tables.job(job.key().lastNumber()));
             }
             return true;
@@ -118,8 +128,11 @@ final class JobAggregate {
         }
         boolean split = row.split() || bytes > MOST_BYTES_IN_ROW;
         boolean matters = !split || addToParts(unpack(lines), until) || !row.split();
-        tables.jobs.put(key, new JobRow(split ? List.of() : lines, split, progress, judged), until);
-        if (judged != null && matters) {
+        RunMarks marks = row.knownMarks().and(requireNonNullElse(more.marks(), RunMarks.NONE));
+        new JobEnds(tables, job).sendGoodEnds(row.knownMarks(), marks);
+        tables.jobs.put(
+                key, new JobRow(split ? List.of() : lines, split, progress, judged, marks, row.sentEnds()), until);
+        if ((judged != null || marks.failed()) && matters) {
             tables.mark(tables.job(job));
         }
     }
@@ -166,7 +179,7 @@ final class JobAggregate {
     /** Returns the number of lines that it read. */
     int evaluate() {
         Judged before = row.judged();
-        if (before == null) {
+        if (before == null && !row.knownMarks().failed()) {
             return 0;
         }
         List<Table.Row<PackedFacts>> parts = row.split() ? parts() : List.of();
@@ -175,7 +188,10 @@ final class JobAggregate {
         UserNames users = new UserNames(tables);
         JobEvidence evidence = new JobEvidence(job, facts, rules);
         JobId id = JobRun.idOf(job, evidence.lines());
-        List<Sequence> sequences = evidence.sequences(origin -> waitFor(origin).reached());
+        List<Sequence> sequences = before == null
+                ? List.of()
+                : evidence.sequences(origin -> waitFor(origin).reached());
+        List<RunEnds.Logged> ends = new ArrayList<>();
 
         Ids ids = new Ids(tables.cluster);
         List<Kill> kills = new ArrayList<>();
@@ -184,28 +200,41 @@ final class JobAggregate {
         for (Run run : Runs.of(id, Evidence.sorted(evidence.lines(), evidence.grantedRequests(id)), sequences, rules)) {
             KillCause cause = KillCause.of(run, rules);
             Run named = users.named(run, cause);
-            kills.addAll(Kill.in(named, cause, evidence.remarks().of(run), ids, rules));
-            hangs.addAll(Hangs.in(named, cause, ids, rules));
+            Remarks remarks = evidence.remarks().of(run);
+            List<Hang> own = before == null ? List.of() : Hangs.in(named, cause, ids, rules);
+            kills.addAll(before == null ? List.of() : Kill.in(named, cause, remarks, ids, rules));
+            hangs.addAll(own);
+            ends.add(JobEnds.logged(named, cause, !own.isEmpty(), remarks, row.knownMarks()));
             running = run.mayGoOn();
             users.await(run, cause, hangs.isEmpty() ? tables.expiry.ofLine() : tables.expiry.ofIncident(false));
         }
 
-        Expiry expiry = tables.expiry;
-        long until = !hangs.isEmpty() ? expiry.ofIncident(false) : running ? expiry.ofRunningJob() : expiry.ofLine();
+        long until = before == null ? keptUntil : expiry(!hangs.isEmpty(), running);
+        boolean sentEnds = new JobEnds(tables, job).sendFailures(ends, evidence.lines(), row.sentEnds(), until);
+        Judged judged = before == null ? null : sendOut(before, kills, hangs, sequences, until, rules);
+        JobProgress progress = running || before == null ? row.progress() : ended(evidence.lines());
+        tables.jobs.update(key, new JobRow(row.lines(), row.split(), progress, judged, row.marks(), sentEnds), until);
+        parts.forEach(part -> tables.jobParts.keep(part, until));
+        return facts.size();
+    }
+
+    /** A hang's lines stay for as long as its incident, and a running job's until it can have ended. */
+    private long expiry(boolean hung, boolean running) {
+        return hung ? tables.expiry.ofIncident(false) : running ? tables.expiry.ofRunningJob() : tables.expiry.ofLine();
+    }
+
+    private Judged sendOut(
+            Judged before, List<Kill> kills, List<Hang> hangs, List<Sequence> sequences, long until, Rules rules) {
         List<Published> published = publish(kills, before, rules);
         if (before.hung() || !hangs.isEmpty()) {
             sendHangs(hangs, until);
         }
-        Judged judged = new Judged(
+        return new Judged(
                 published,
                 before.pastKills(),
                 sendCancels(kills, before),
                 !hangs.isEmpty(),
                 awaitHosts(sequences, until, rules));
-        JobProgress progress = running ? row.progress() : ended(evidence.lines());
-        tables.jobs.put(key, new JobRow(row.lines(), row.split(), progress, judged), until);
-        parts.forEach(part -> tables.jobParts.keep(part, until));
-        return facts.size();
     }
 
     private List<Table.Row<PackedFacts>> parts() {

@@ -32,6 +32,8 @@ final class SessionizeTables {
     final Table<JobAggregate.HostWait> hostWaits;
     /** Job, id. */
     final Table<ToCorrelate.HangFound> sentHangs;
+    /** Job, end. */
+    final Table<ToCorrelate.RunEnded> sentEnds;
     /** A stretch of job ids. */
     final Table<PastKills.Stretch> pastKills;
 
@@ -77,6 +79,7 @@ final class SessionizeTables {
         quietSteps = state.table(TableName.QUIET_STEPS, cluster, PackedFacts.class);
         hostWaits = state.table(TableName.HOST_WAITS, cluster, JobAggregate.HostWait.class);
         sentHangs = state.table(TableName.SENT_HANGS, cluster, ToCorrelate.HangFound.class);
+        sentEnds = state.table(TableName.SENT_ENDS, cluster, ToCorrelate.RunEnded.class);
         pastKills = state.table(TableName.PAST_KILLS, cluster, PastKills.Stretch.class);
         requests = state.table(TableName.REQUESTS, cluster, RequestAggregate.RequestRow.class);
         namedJobs = state.table(TableName.NAMED_JOBS, cluster, RequestAggregate.NamedJobs.class);

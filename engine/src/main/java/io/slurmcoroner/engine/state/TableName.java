@@ -24,7 +24,17 @@ public enum TableName {
     LAST_USERS('1'),
     MENTIONS('V'),
 
+    SENT_ENDS('e'),
+
     // Correlate's.
+    RUN_ENDS('R'),
+    GOOD_ENDS('G'),
+    GOOD_MINUTES('g'),
+    AWAITING_GOOD_END('a'),
+    FAULT_LINES('k'),
+    CLAIMS('C'),
+    CLAIMED('D'),
+    VICTIM_TALLIES('B'),
     CLUSTER_CLOCKS('c'),
     NODES('N'),
     NODE_LINES('l'),

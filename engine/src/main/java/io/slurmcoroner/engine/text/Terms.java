@@ -4,6 +4,7 @@ import io.slurmcoroner.schemas.Confidence;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.OutageState;
+import io.slurmcoroner.schemas.Part;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Scope;
 import io.slurmcoroner.schemas.StuckProcess;
@@ -23,6 +24,7 @@ public final class Terms {
             case storm -> "storm";
             case repeated_kills -> "repeated kills";
 
+            case node_fault -> "node fault";
             case other -> "incident";
         };
     }
@@ -47,6 +49,16 @@ public final class Terms {
             case resume_timeout -> "failed to start";
             case health_check -> "health check";
             case other -> "other reason";
+        };
+    }
+
+    public static String of(Part part) {
+        return switch (part) {
+            case gpu -> "GPU";
+            case cpu -> "CPU";
+            case filesystem -> "file system";
+            case other -> "other part";
+            case memory, network, disk, power, cooling, board, software -> part.name();
         };
     }
 

@@ -148,7 +148,7 @@ public record JobHistory(
     private static boolean concerns(Incident incident, AskedJob job, Set<List<Object>> ids) {
         return switch (incident.getKind()) {
             case unkillable_step, stuck_completing -> incident.getJob() != null && job.is(incident.getJob());
-            case other -> false;
+            case node_fault, other -> false;
             case repeated_kills ->
                 incident.getMembers() != null
                         && incident.getMembers().getJobIds().stream()

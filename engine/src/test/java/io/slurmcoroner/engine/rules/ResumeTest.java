@@ -73,7 +73,7 @@ class ResumeTest {
                 .syslog("a1", -15_000, XID_79)
                 .verdict("a1", 90, 7, "batch")
                 .drain(90, "a1", "Kill task failed");
-        assertThat(longRun.incident().getResume().getAllowed()).isFalse();
+        assertThat(longRun.incidents().get(1).getResume().getAllowed()).isFalse();
     }
 
     @Test

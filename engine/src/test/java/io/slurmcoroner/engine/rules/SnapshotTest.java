@@ -7,6 +7,7 @@ import static io.slurmcoroner.engine.support.Polled.poll;
 import static io.slurmcoroner.engine.support.Polled.saved;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.slurmcoroner.engine.support.Polled;
 import io.slurmcoroner.engine.support.Stages;
 import io.slurmcoroner.engine.support.Story;
 import io.slurmcoroner.input.snapshot.NodeSnapshot;
@@ -302,5 +303,36 @@ class SnapshotTest {
     void aReasonsTextDecidesItsClass(String reason, ReasonClass expected) {
         assertThat(new Story().drain(0, "a1", reason).incident().getOutage().getReasonClass())
                 .isEqualTo(expected);
+    }
+
+    @Test
+    void aWholePollEndsTheOutageOfANodeThatItDoesNotList() {
+        Story story = new Story()
+                .controller(0, "error: Nodes a1 not responding, setting DOWN")
+                .says(Polled.listing(60, "a[1-4]"));
+        assertThat(story.incident().getStatus()).isEqualTo(Status.open);
+
+        Incident gone = story.says(Polled.listing(120, "a[2-4]")).incident();
+        assertThat(gone.getOverAt()).isEqualTo(Story.at(120));
+        assertThat(gone.getSummary()).endsWith("it is no longer part of the cluster");
+    }
+
+    @Test
+    void butNotAResumeTimeoutSinceSlurmCanHideNodesThatArePoweredDown() {
+        Story story = new Story()
+                .controller(0, "node a1 not resumed by ResumeTimeout(600), setting DOWN and POWERED_DOWN")
+                .says(Polled.listing(60, "a[2-4]"));
+
+        assertThat(story.incident().getStatus()).isEqualTo(Status.open);
+    }
+
+    @Test
+    void aPollThatShowsNoJobCompletingEndsAForgedResend() {
+        Story story = new Story()
+                .resend(0, 7, "a1")
+                .says(poll(60, inService("a[1-4]")))
+                .says(Polled.listing(60, "a[1-4]"));
+
+        assertThat(story.incident().getStatus()).isEqualTo(Status.resolved);
     }
 }

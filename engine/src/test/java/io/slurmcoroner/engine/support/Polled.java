@@ -43,6 +43,21 @@ public final class Polled {
                 "lab", millis(seconds), "1/1", List.of(nodes), List.of(), false, SlurmConfig.UNKNOWN, List.of());
     }
 
+    /** The last record of a whole poll. */
+    public static Snapshot listing(double seconds, String allNodes) {
+        return new Snapshot(
+                "lab",
+                millis(seconds),
+                null,
+                List.of(),
+                List.of(),
+                false,
+                SlurmConfig.UNKNOWN,
+                List.of(),
+                List.of(),
+                allNodes);
+    }
+
     /** Saved output. */
     public static Snapshot saved(double seconds, NodeSnapshot... nodes) {
         return new Snapshot(

@@ -121,16 +121,20 @@ public final class SnapshotSoup {
         for (double at : times(16)) {
             int node = chance.nextInt(2 * nodes.length);
             if (node < nodes.length) {
-                nodes[node] = anyWord(NODES.get(node), at);
+                nodes[node] =
+                        anySnapshot(NODES.get(node), at).flagged(chance.nextInt(3) == 0, false, chance.nextInt(6) == 0);
             }
             story.says(Polled.poll(at, nodes));
+            if (chance.nextBoolean()) {
+                story.says(Polled.listing(at, pick(List.of("a[1-4]", "a[1-4]", "a[2-4]", "a[1-2]"))));
+            }
         }
-        times(3).forEach(at -> story.says(Polled.saved(at + 0.0123, anyWord(pick(NODES), at))));
+        times(3).forEach(at -> story.says(Polled.saved(at + 0.0123, anySnapshot(pick(NODES), at))));
         times(4).forEach(at -> story.says(Polled.config(
                 at, pick(List.of(30, 10)), pick(List.of(60, 180)), new UserName(1000L + chance.nextInt(3), "bo"))));
     }
 
-    private NodeSnapshot anyWord(String node, double at) {
+    private NodeSnapshot anySnapshot(String node, double at) {
         return chance.nextInt(3) == 0
                 ? NodeSnapshot.inService(node, chance.nextInt(4) == 0, pick(List.of(4, 4, 8)))
                 : Polled.out(

@@ -120,7 +120,20 @@ public final class Soup {
 
     private void event(String node, long job, double at) {
         String step = pick(STEPS);
-        switch (chance.nextInt(41)) {
+        switch (chance.nextInt(48)) {
+            case 41, 42 -> failedRun(node, chance.nextBoolean() ? job : 400 + job, at);
+            case 43 -> quickFailures(node, at);
+            case 46 ->
+                story.start(at - 30, 500 + job, "a[1-4]")
+                        .controller(at, "_job_complete: JobId=" + (500 + job) + " WEXITSTATUS 1")
+                        .drain(at + 1, node, "NHC: check 7")
+                        .syslog(pick(NODES), at - 9, IN_SYSLOG.get(0));
+            case 44 ->
+                story.start(at - 50, 300 + job, node)
+                        .controller(at, "_job_complete: JobId=" + (300 + job) + " WEXITSTATUS 0");
+            case 45 ->
+                IntStream.range(0, NODES.size())
+                        .forEach(i -> story.syslog(NODES.get(i), at + 100 * i, pick(IN_SYSLOG.subList(0, 2))));
             case 0, 1 -> story.hang(node, at, job, 1000 + job % 3).done(node, at + 90.02, job, "batch");
             case 2 -> story.cancelLine(node, at, job, step).resend(at + 70, job, node + "," + pick(NODES));
             case 3 -> story.cancelLine(node, at, job, step).done(node, at + pick(List.of(1, 100, 400)), job, step);
@@ -271,6 +284,43 @@ public final class Soup {
         for (int i = 0; i < 8; i++) {
             long job = 1000L + chance.nextInt(1_000_000);
             story.start(at + 40 * i, job, node).request(at + 40 * i + 20 + chance.nextInt(4), job, 1005);
+        }
+    }
+
+    /** A run on several nodes ends badly, near to trouble on some of them. */
+    private void failedRun(String node, long job, double at) {
+        story.start(at - pick(List.of(20, 3000)), job, pick(List.of(node, "a[1-4]")))
+                .controller(
+                        at,
+                        fill(
+                                pick(List.of(
+                                        "_job_complete: JobId=$job WEXITSTATUS 1",
+                                        "Killing JobId=$job on failed node $node",
+                                        "Requeuing JobId=$job")),
+                                node,
+                                job,
+                                "0"));
+        for (int more = chance.nextInt(3); more > 0; more--) {
+            double near = at + pick(List.of(-800, -200, -1, 1, 200, 400));
+            switch (chance.nextInt(3)) {
+                case 0 -> story.syslog(pick(NODES), near, IN_SYSLOG.get(0));
+                case 1 ->
+                    story.drain(
+                            near, pick(NODES), pick(List.of("NHC: GPU 2 is missing", "NHC: check 7", "Prolog error")));
+                default -> story.controller(near, "error: Nodes " + pick(NODES) + " not responding, setting DOWN");
+            }
+        }
+    }
+
+    private void quickFailures(String node, double at) {
+        int gap = pick(List.of(5, 500));
+        for (int i = 0; i < 14; i++) {
+            long job = 2_000_000L + chance.nextInt(1_000_000);
+            boolean well = chance.nextInt(6) == 0;
+            String on = well ? pick(NODES) : node;
+            story.start(at + gap * i, job, on)
+                    .launch(on, at + gap * i, job, 1000 + i % 4)
+                    .controller(at + gap * i + 2, "_job_complete: JobId=" + job + " WEXITSTATUS " + (well ? 0 : 1));
         }
     }
 }

@@ -56,7 +56,7 @@ public record IncidentFilter(Set<IncidentKind> kinds, Severity least, Set<Reason
                 Stream.of(Optional.ofNullable(incident.getMembers())
                         .map(Members::getReasonClass)
                         .orElse(ReasonClass.kill_failed));
-            case repeated_kills, other -> Stream.empty();
+            case repeated_kills, node_fault, other -> Stream.empty();
         };
     }
 

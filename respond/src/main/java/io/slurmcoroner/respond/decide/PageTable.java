@@ -182,7 +182,7 @@ final class PageTable {
     private Subject subjectOf(Incident incident) {
         SubjectKind kind = switch (incident.getKind()) {
             case storm -> SubjectKind.STORM;
-            case repeated_kills, other -> SubjectKind.INCIDENT;
+            case repeated_kills, node_fault, other -> SubjectKind.INCIDENT;
             case unkillable_step, stuck_completing, node_outage ->
                 incident.getNodes().size() == 1 ? SubjectKind.NODE : SubjectKind.INCIDENT;
         };

@@ -216,7 +216,7 @@ final class Pages {
         return switch (incident.getKind()) {
             case unkillable_step -> true;
             case node_outage -> IncidentFilter.classesOf(incident).anyMatch(ReasonClass.kill_failed::equals);
-            case stuck_completing, storm, repeated_kills, other -> false;
+            case stuck_completing, storm, repeated_kills, node_fault, other -> false;
         };
     }
 

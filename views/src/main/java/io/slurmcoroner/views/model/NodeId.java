@@ -13,7 +13,7 @@ public record NodeId(String cluster, String name) implements Comparable<NodeId> 
     /** The one node of a hang or an outage; null for a storm, a series of kills, and where no line names it. */
     public static @Nullable NodeId of(Incident incident) {
         boolean ofOneNode = switch (incident.getKind()) {
-            case unkillable_step, stuck_completing, node_outage ->
+            case unkillable_step, stuck_completing, node_outage, node_fault ->
                 !incident.getNodes().isEmpty();
             case storm, repeated_kills, other -> false;
         };

@@ -91,7 +91,7 @@ record IncidentRow(
     private static String tone(Incident incident) {
         return switch (incident.getKind()) {
             case storm -> "storm";
-            case repeated_kills, other -> "neutral";
+            case repeated_kills, node_fault, other -> "neutral";
             case unkillable_step, stuck_completing, node_outage ->
                 incident.getOutage() == null
                         ? "hang"

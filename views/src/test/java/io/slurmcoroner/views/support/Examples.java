@@ -183,7 +183,7 @@ public final class Examples {
         }
         incident.setCountsAgainstNode(Incidents.isFault(incident) && incident.getStormId() == null);
         incident.setOverAt(Incidents.overAt(incident));
-        incident.setLost(new LostTimeBooking().add(incident, true, null));
+        incident.setLost(new LostTimeBooking().add(incident, true, null, null));
         return incident;
     }
 

@@ -40,7 +40,7 @@ public final class Advice {
                 case node_outage -> advice.outage();
                 case storm -> advice.storm();
                 case repeated_kills -> advice.repeatedKills();
-                case other -> {}
+                case node_fault, other -> {}
             }
         }
         return advice.actions;

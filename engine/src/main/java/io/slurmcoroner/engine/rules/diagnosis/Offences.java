@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class Offences {
     public static final long WINDOW = Duration.ofDays(28).toMillis();
 
+    /** A fault this soon after a return is a relapse. */
+    public static final long RELAPSE = Duration.ofDays(7).toMillis();
+
     private static final long WEEK = Duration.ofDays(7).toMillis();
     private static final int REPEAT = 3;
 

@@ -191,13 +191,16 @@ public record Kill(
 
     /** Whether Slurm put the job back in the queue after this run. */
     public boolean wasRequeued() {
+        return showsRequeue(lines) || cause.kind() == TriggerKind.requeue;
+    }
+
+    public static boolean showsRequeue(List<Fact> lines) {
         return Evidence.first(
-                                lines,
-                                fact -> fact.is(Kind.JOB_REQUEUED)
-                                        || fact.is(Kind.JOB_REQUEUE_DECIDED)
-                                        || fact.is(Kind.JOB_REQUEUED_NODE_FAILURE))
-                        != null
-                || cause.kind() == TriggerKind.requeue;
+                        lines,
+                        fact -> fact.is(Kind.JOB_REQUEUED)
+                                || fact.is(Kind.JOB_REQUEUE_DECIDED)
+                                || fact.is(Kind.JOB_REQUEUED_NODE_FAILURE))
+                != null;
     }
 
     /** Whether a step is still to log its end. */

@@ -55,7 +55,7 @@ public final class Closes {
                         null));
     }
 
-    Collection<Fact> facts() {
+    public Collection<Fact> facts() {
         return notes.keySet();
     }
 

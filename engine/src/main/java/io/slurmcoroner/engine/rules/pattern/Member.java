@@ -3,6 +3,7 @@ package io.slurmcoroner.engine.rules.pattern;
 import io.slurmcoroner.engine.rules.kill.JobRun;
 import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.schemas.Cause;
+import io.slurmcoroner.schemas.Part;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,8 @@ public record Member(
         Fact first,
         @Nullable String planned,
         boolean confirmed,
-        @Nullable String soleWitness) {
+        @Nullable String soleWitness,
+        @Nullable Part part) {
 
     /** A hint that other members may share. */
     public record Shared(

@@ -1,8 +1,13 @@
 package io.slurmcoroner.engine.rules.pattern;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.slurmcoroner.engine.rules.Rules;
+import io.slurmcoroner.schemas.Part;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -14,13 +19,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nodes its first few distinct nodes: enough to tell whether it makes a storm
  * @param stormStart the first slot of its storm, if it is part of one
+ * @param shares its members by their parts; empty in a row of 0.2.0
+ * @param split how its chain is split into storms
  */
 public record Slot(
         long start,
         long first,
         long last,
         List<String> nodes,
-        @Nullable Long stormStart) {
+        @Nullable Long stormStart,
+        List<Share> shares,
+        @Nullable StormSplit split) {
+    /** Its members with one part: their number, the time of the first, and the first few distinct nodes. */
+    public record Share(@Nullable Part part, int members, long first, List<String> nodes) {}
+
     /** A chain of so many nodes is a storm at any rate. */
     static final int MOST_NODES = 64;
 
@@ -28,15 +40,39 @@ public record Slot(
         return time - Math.floorMod(time, rules.storms().gap());
     }
 
-    public static Slot of(long start, List<Member> members, @Nullable Long stormStart, Rules rules) {
-        LongSummaryStatistics times =
-                members.stream().mapToLong(Member::startedAt).summaryStatistics();
-        List<String> nodes = members.stream()
+    /** The members are in the order of their starts. It stays in the storms that it was in. */
+    public static Slot of(long start, List<Member> members, @Nullable Slot before, Rules rules) {
+        Map<StormSplit.Group, List<Member>> byPart = new LinkedHashMap<>();
+        members.forEach(member -> byPart.computeIfAbsent(new StormSplit.Group(member.part()), part -> new ArrayList<>())
+                .add(member));
+        List<Share> shares = byPart.values().stream()
+                .map(own -> new Share(own.get(0).part(), own.size(), own.get(0).startedAt(), nodesOf(own, rules)))
+                .toList();
+        return new Slot(
+                start,
+                members.get(0).startedAt(),
+                members.get(members.size() - 1).startedAt(),
+                nodesOf(members, rules),
+                before == null ? null : before.stormStart,
+                shares,
+                before == null ? null : before.split);
+    }
+
+    private static List<String> nodesOf(List<Member> members, Rules rules) {
+        return members.stream()
                 .map(Member::node)
                 .distinct()
                 .limit(Math.max(rules.storms().nodes(), MOST_NODES))
                 .toList();
-        return new Slot(start, times.getMin(), times.getMax(), nodes, stormStart);
+    }
+
+    List<Share> knownShares() {
+        return shares.isEmpty() ? List.of(new Share(null, nodes.size(), first, nodes)) : shares;
+    }
+
+    /** Null if it is part of no storm. */
+    public @Nullable StormSplit knownSplit() {
+        return stormStart == null ? null : requireNonNullElse(split, StormSplit.WHOLE);
     }
 
     /**
@@ -56,7 +92,7 @@ public record Slot(
         return chain.stream().flatMap(slot -> slot.nodes.stream()).distinct().count();
     }
 
-    public Slot in(@Nullable Long newStormStart) {
-        return new Slot(start, first, last, nodes, newStormStart);
+    public Slot in(@Nullable Long newStormStart, @Nullable StormSplit newSplit) {
+        return new Slot(start, first, last, nodes, newStormStart, shares, newSplit);
     }
 }

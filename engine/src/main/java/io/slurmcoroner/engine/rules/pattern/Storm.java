@@ -2,6 +2,7 @@ package io.slurmcoroner.engine.rules.pattern;
 
 import io.slurmcoroner.engine.rules.kill.JobRun;
 import io.slurmcoroner.schemas.Cause;
+import io.slurmcoroner.schemas.Part;
 import io.slurmcoroner.schemas.Planned;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Scope;
@@ -18,14 +19,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * Many nodes with the same trouble at about the same time.
  *
- * @param reasonClass that of its outages; null in a storm of hangs
+ * @param reasonClass that of its outages; null in a storm of hangs or of node faults
+ * @param part that of those members which have one
  * @param usualPerYear the cluster's own rate of this family before it
  * @param members in the order of their starts
  */
-public record Storm(String id, @Nullable ReasonClass reasonClass, List<Member> members, long usualPerYear) {
+public record Storm(
+        String id,
+        @Nullable ReasonClass reasonClass,
+        boolean ofNodeFaults,
+        @Nullable Part part,
+        List<Member> members,
+        long usualPerYear) {
     /** A hint and how many members have it. */
     public record SharedHint(
             Member.Shared example, @Nullable String subject, int members) {}
+
+    /** The part, if at least half of the members have it. */
+    public @Nullable Part sharedPart() {
+        return 2 * members.stream().filter(member -> member.part() != null).count() >= members.size() ? part : null;
+    }
 
     public List<String> nodes() {
         return members.stream().map(Member::node).distinct().sorted().toList();

@@ -15,7 +15,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 /** Users can write any line, so only Slurm's own commands confirm an incident. */
-class ConfirmationTest {
+class WitnessesTest {
     /** Late enough not to be historical. */
     private static final double T = Duration.between(Story.at(0), Story.NOW).toSeconds() - 3600.0;
 

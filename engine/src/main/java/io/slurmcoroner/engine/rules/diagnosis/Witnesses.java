@@ -11,15 +11,15 @@ import io.slurmcoroner.input.snapshot.NodeSnapshot;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Whether Slurm itself has shown what the lines tell of. Any user can write lines, but nobody can imitate a snapshot. */
-public final class Confirmation {
-    private Confirmation() {}
+/** Who backs what the lines tell of. Any user can write lines, but nobody can imitate a snapshot. */
+public final class Witnesses {
+    private Witnesses() {}
 
-    public static boolean of(NodeOutage outage, NodeSnapshots snapshots) {
+    public static boolean slurmShows(NodeOutage outage, NodeSnapshots snapshots) {
         return snapshots.show(outage.opener().at(), outage.until(), NodeSnapshot::isOut);
     }
 
-    public static boolean of(NodeHang hang, NodeSnapshots snapshots, Rules rules) {
+    public static boolean slurmShows(NodeHang hang, NodeSnapshots snapshots, Rules rules) {
         long from = hang.failures().isEmpty()
                 ? Diagnosis.noticedAt(hang, rules)
                 : hang.failures().get(0).at();
@@ -41,7 +41,7 @@ public final class Confirmation {
     }
 
     /** The one host, or the output of a job, that alone tells of a hang. Its owner may have written those lines. */
-    public static @Nullable String soleWitness(NodeHang hang, boolean confirmed) {
+    public static @Nullable String sole(NodeHang hang, boolean confirmed) {
         if (confirmed || hang.hasControllerEvidence()) {
             return null;
         }
