@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.state.HeapState;
 import io.slurmcoroner.input.facts.ClusterFact;
-import io.slurmcoroner.input.notes.OperatorNote;
+import io.slurmcoroner.input.facts.ClusterInput;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -39,25 +39,18 @@ public final class Analysis {
         stages.advanceTo(now.toEpochMilli());
     }
 
-    public void accept(ClusterFact line) {
-        stages.add(line);
-        if (line.fact().timed()) {
-            latest = Math.max(latest, line.fact().at());
-        }
-    }
-
-    public void accept(Snapshot snapshot) {
-        if (snapshot.at() == Snapshot.UNDATED) {
+    public void accept(ClusterInput input) {
+        if (input instanceof Snapshot snapshot && snapshot.at() == Snapshot.UNDATED) {
             undated.add(snapshot);
             snapshot.nodes().forEach(nodes -> latest = Math.max(latest, requireNonNullElse(nodes.reasonAt(), 0L)));
-        } else {
-            stages.add(snapshot);
-            latest = Math.max(latest, snapshot.at());
+            return;
         }
-    }
-
-    public void accept(OperatorNote note) {
-        stages.add(note);
+        stages.add(input);
+        if (input instanceof Snapshot snapshot) {
+            latest = Math.max(latest, snapshot.at());
+        } else if (input instanceof ClusterFact line && line.fact().timed()) {
+            latest = Math.max(latest, line.fact().at());
+        }
     }
 
     public Findings finish() {

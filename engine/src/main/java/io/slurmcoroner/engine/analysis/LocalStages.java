@@ -10,8 +10,7 @@ import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.sessionize.Sessionizer;
 import io.slurmcoroner.engine.state.Stage;
 import io.slurmcoroner.engine.state.State;
-import io.slurmcoroner.input.facts.ClusterFact;
-import io.slurmcoroner.input.notes.OperatorNote;
+import io.slurmcoroner.input.facts.ClusterInput;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -53,23 +52,13 @@ public final class LocalStages {
         now = wallClock;
     }
 
-    public void add(ClusterFact line) {
-        router.add(line);
-        count();
-    }
-
-    public void add(Snapshot snapshot) {
-        router.add(snapshot);
+    public void add(ClusterInput input) {
+        router.add(input);
         count();
     }
 
     public void addUndated(Snapshot snapshot, long at) {
         router.addUndated(snapshot, at);
-        count();
-    }
-
-    public void add(OperatorNote note) {
-        router.add(note);
         count();
     }
 

@@ -7,6 +7,7 @@ import io.slurmcoroner.engine.rules.diagnosis.ErrorBatch;
 import io.slurmcoroner.engine.rules.kill.Requests;
 import io.slurmcoroner.engine.rules.outage.Starts;
 import io.slurmcoroner.input.facts.ClusterFact;
+import io.slurmcoroner.input.facts.ClusterInput;
 import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.input.facts.JobId;
 import io.slurmcoroner.input.facts.Kind;
@@ -39,14 +40,16 @@ public final class Router {
         this.out = out;
     }
 
-    public void add(ClusterFact line) {
-        clusters.computeIfAbsent(line.cluster(), OpenBatch::new).add(line.fact());
+    /** A snapshot must be dated. */
+    public void add(ClusterInput input) {
+        if (input instanceof ClusterFact line) {
+            clusters.computeIfAbsent(line.cluster(), OpenBatch::new).add(line.fact());
+        } else if (input instanceof Snapshot snapshot) {
+            add(snapshot, true);
+        } else {
+            out.add(input.cluster(), new ToCorrelate.NoteMade((OperatorNote) input));
+        }
         held++;
-    }
-
-    /** The snapshot must be dated. */
-    public void add(Snapshot snapshot) {
-        add(snapshot, true);
     }
 
     /** For output that had no date, and counts as of this time. */
@@ -75,12 +78,6 @@ public final class Router {
                     new ToCorrelate.ReservationsSaid(
                             snapshot.at(), snapshot.reservations(), snapshot.listsAllReservations()));
         }
-        held++;
-    }
-
-    public void add(OperatorNote note) {
-        out.add(note.cluster(), new ToCorrelate.NoteMade(note));
-        held++;
     }
 
     /** The number of facts since the last flush. */

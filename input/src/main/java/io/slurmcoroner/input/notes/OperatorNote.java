@@ -1,5 +1,6 @@
 package io.slurmcoroner.input.notes;
 
+import io.slurmcoroner.input.facts.ClusterInput;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,8 @@ public record OperatorNote(
         @Nullable String incident,
         @Nullable Long incidentStart,
         @Nullable String nodes,
-        @Nullable Long until) {
+        @Nullable Long until)
+        implements ClusterInput {
 
     /** What was said. */
     public enum Verb {

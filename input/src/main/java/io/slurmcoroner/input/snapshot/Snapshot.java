@@ -1,5 +1,6 @@
 package io.slurmcoroner.input.snapshot;
 
+import io.slurmcoroner.input.facts.ClusterInput;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,8 @@ public record Snapshot(
         SlurmConfig config,
         List<UserName> users,
         List<JobOwner> owners,
-        @Nullable String allNodes) {
+        @Nullable String allNodes)
+        implements ClusterInput {
     /** Saved output with no date counts as newer than every line given with it. */
     public static final long UNDATED = Long.MAX_VALUE;
 

@@ -1,9 +1,7 @@
 package io.slurmcoroner.topology.stream;
 
 import io.slurmcoroner.engine.hop.Router;
-import io.slurmcoroner.input.facts.ClusterFact;
-import io.slurmcoroner.input.notes.OperatorNote;
-import io.slurmcoroner.input.snapshot.Snapshot;
+import io.slurmcoroner.input.facts.ClusterInput;
 import io.slurmcoroner.schemas.DeadLetter;
 import io.slurmcoroner.topology.metrics.StreamMeters;
 import java.util.function.Consumer;
@@ -26,18 +24,8 @@ final class OpenBatch {
     }
 
     /** The size is that of the record which it came from. */
-    void add(ClusterFact fact, int size) {
-        router.add(fact);
-        grow(size);
-    }
-
-    void add(Snapshot poll, int size) {
-        router.add(poll);
-        grow(size);
-    }
-
-    void add(OperatorNote note, int size) {
-        router.add(note);
+    void add(ClusterInput input, int size) {
+        router.add(input);
         grow(size);
     }
 
