@@ -20,7 +20,10 @@ import io.slurmcoroner.respond.decide.PageTiming;
 import io.slurmcoroner.respond.decide.ResponsePolicy;
 import io.slurmcoroner.respond.state.PageState;
 import io.slurmcoroner.respond.store.ResponderTopics;
+import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.OutageState;
+import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Status;
 import java.io.IOException;
 import java.net.URI;
@@ -113,7 +116,9 @@ class RespondTest {
     void aPersonLiftsTheLatchOfARunningResponder() throws Exception {
         command("true");
         try (ResponderProcesses site = armed("")) {
-            site.publish(storm("s", now), hang("a", "cn09", now));
+            Current drained =
+                    new Current(OutageState.drain, "Kill task failed", null, now, now, ReasonClass.kill_failed);
+            site.publish(storm("s", now), hang("a", "cn09", now).setCurrent(drained));
             Process responder = site.start();
             site.awaitLog(responder, "cn09 resume refused (latch)");
             assertThat(site.status()).contains("lab is latched");

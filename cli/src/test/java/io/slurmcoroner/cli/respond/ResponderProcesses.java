@@ -55,7 +55,9 @@ final class ResponderProcesses implements AutoCloseable {
     }
 
     String status() {
-        return Coroner.run("status", "--config", settings).out();
+        Coroner.Result result = Coroner.run("status", "--config", settings);
+        assertThat(result.exitCode()).as(result.err()).isZero();
+        return result.out();
     }
 
     Process start() throws IOException {
