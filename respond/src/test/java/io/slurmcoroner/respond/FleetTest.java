@@ -13,6 +13,7 @@ import io.slurmcoroner.respond.output.PageText;
 import io.slurmcoroner.respond.output.Webhook;
 import io.slurmcoroner.respond.state.AuditRecord;
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.Part;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -72,7 +73,7 @@ class FleetTest {
 
     @Test
     void aWebhookHearsOfRoutineFaultsOnlyInOneDigestADay() throws IOException {
-        lose(1, 19);
+        lose(1, 19).publish(drained(20).setPart(Part.gpu)).after(60);
         mend(19, 19).now = DIGEST.minusSeconds(5);
         responder.after(10).restart().after(60);
         assertThat(responder.audits)
@@ -93,15 +94,17 @@ class FleetTest {
             assertThat(receiver.posts.get(15).get("severity").asText()).isEqualTo("info");
             assertThat(receiver.posts.get(15).get("description").asText().lines())
                     .containsExactly(
-                            "Went out, kill_failed (4): cn[16-19]",
-                            "Came back, kill_failed (1): cn19",
-                            "Still out, kill_failed (3): cn[16-18]");
+                            "Went out, gpu (1): cn20",
+                            "Went out, kill failed (4): cn[16-19]",
+                            "Came back, kill failed (1): cn19",
+                            "Still out, gpu (1): cn20",
+                            "Still out, kill failed (3): cn[16-18]");
         }
         responder.now = DIGEST.plus(Duration.ofDays(1));
         assertThat(responder.after(60).audits)
                 .last()
                 .extracting(AuditRecord::detail)
-                .isEqualTo("Routine faults of lab: 0 went out, 0 came back, 3 still out");
+                .isEqualTo("Routine faults of lab: 0 went out, 0 came back, 4 still out");
     }
 
     @Test

@@ -29,14 +29,17 @@ import io.slurmcoroner.schemas.Cause;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.Explanation;
+import io.slurmcoroner.schemas.Harm;
 import io.slurmcoroner.schemas.Hint;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.OutageState;
+import io.slurmcoroner.schemas.Part;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.ResumeCode;
 import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.TimelineEntry;
+import io.slurmcoroner.schemas.Victim;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Clock;
@@ -158,6 +161,22 @@ class OutputsTest {
     void aPageSaysWhatStandsAgainstAResumeAndWhatSlurmHasNotConfirmed() {
         hang.setResume(HandBuilt.against(ResumeCode.fault)).setConfirmedBySlurm(false);
         assertThat(description()).contains("Do not resume: It is a case of fault.", "Slurm has not confirmed this");
+    }
+
+    @Test
+    void aPageNamesThePartAndTheOwnersOfTheJobsThatItEnded() {
+        Job job =
+                Job.newBuilder().setId(7).setDisplayId("7").setUserName("alice").build();
+        hang.setPart(Part.gpu)
+                .setDevice("0000:3b:00")
+                .setVictimCount(3)
+                .setVictims(List.of(Victim.newBuilder()
+                        .setJob(job)
+                        .setHow(Harm.failed)
+                        .setCertain(false)
+                        .build()));
+        assertThat(description().lines())
+                .contains("Part: gpu 0000:3b:00", "Ended 3 jobs: 7 of alice (probably) and 2 more");
     }
 
     @Test

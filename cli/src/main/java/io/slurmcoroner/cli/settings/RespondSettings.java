@@ -189,7 +189,10 @@ public final class RespondSettings {
         Map<String, Setting<List<String>>> commands = new TreeMap<>();
         Stream.concat(
                         Stream.of(ResponsePolicy.ANY),
-                        Arrays.stream(ActionKind.values()).map(ActionKind::name))
+                        Arrays.stream(ActionKind.values())
+                                // A drain is only ever advice: Slurm cannot confirm the fault that calls for it.
+                                .filter(kind -> kind != ActionKind.drain)
+                                .map(ActionKind::name))
                 .forEach(action ->
                         commands.put(action, Setting.of("respond.command." + action, RespondSettings::words, null)));
         return commands;

@@ -53,11 +53,19 @@ public record IncidentFilter(Set<IncidentKind> kinds, Severity least, Set<Reason
                         Stream.ofNullable(incident.getOutage()).map(Outage::getReasonClass),
                         faultClassNow(incident).stream());
             case storm ->
-                Stream.of(Optional.ofNullable(incident.getMembers())
-                        .map(Members::getReasonClass)
-                        .orElse(ReasonClass.kill_failed));
-            case repeated_kills, node_fault, other -> Stream.empty();
+                isNodeFault(incident)
+                        ? Stream.empty()
+                        : Stream.of(Optional.ofNullable(incident.getMembers())
+                                .map(Members::getReasonClass)
+                                .orElse(ReasonClass.kill_failed));
+            case node_fault, repeated_kills, other -> Stream.empty();
         };
+    }
+
+    /** A node that is broken and still in service, or a storm of such, whose family stands in its id. */
+    public static boolean isNodeFault(Incident incident) {
+        return incident.getKind() == IncidentKind.node_fault
+                || (incident.getKind() == IncidentKind.storm && incident.getId().contains(":storm:node_faults:"));
     }
 
     /** The class of the node's reason now, if that is a fault's. */

@@ -52,7 +52,7 @@ final class PageTable {
         boolean passes = policy.filter().passes(incident);
         boolean planned = incident.getPlanned() != null;
         // Planned work is info, but must not make a page say that the node is back.
-        boolean isOpen = incident.getStatus() == Status.open && (passes || planned);
+        boolean isOpen = incident.getStatus() == Status.open && (keepsItsFaultsPage(incident) || passes || planned);
         if (isOpen) {
             open.put(id, incident);
         } else if (page != null && page.allIds().contains(id)) {
@@ -70,6 +70,17 @@ final class PageTable {
                 && (isOpen || endedLately(incident, now))) {
             arrived.put(id, incident);
         }
+    }
+
+    /** An outage that ends a node fault is the same fault, whatever its reason: its page goes on, and so does its ack. */
+    private boolean keepsItsFaultsPage(Incident outage) {
+        PageState page = pageOf(outage);
+        String fault = outage.getContinues();
+        if (page == null || fault == null || !page.incidents().contains(fault)) {
+            return false;
+        }
+        handOver(page, fault, outage.getId());
+        return true;
     }
 
     /** An outage can come and go between two decisions, and still counts towards flapping. */
@@ -182,8 +193,8 @@ final class PageTable {
     private Subject subjectOf(Incident incident) {
         SubjectKind kind = switch (incident.getKind()) {
             case storm -> SubjectKind.STORM;
-            case repeated_kills, node_fault, other -> SubjectKind.INCIDENT;
-            case unkillable_step, stuck_completing, node_outage ->
+            case repeated_kills, other -> SubjectKind.INCIDENT;
+            case unkillable_step, stuck_completing, node_outage, node_fault ->
                 incident.getNodes().size() == 1 ? SubjectKind.NODE : SubjectKind.INCIDENT;
         };
         return kind == SubjectKind.NODE

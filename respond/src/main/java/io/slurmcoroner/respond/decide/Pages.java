@@ -114,10 +114,19 @@ final class Pages {
             }
             List<Incident> open = table.openOf(stored);
             PageState page = timed(stored, open, tick.now());
-            if (page.phase() == Phase.FIRING && page.muted() == null) {
+            boolean ringing = page.phase() == Phase.FIRING && page.muted() == null;
+            // A ticket has woken nobody, and must not hide that its node is back in service and broken.
+            List<Incident> candidates = ringing
+                    ? open.stream()
+                            .filter(each -> page.urgency() == Urgency.TICKET
+                                    && IncidentFilter.isNodeFault(each)
+                                    && callsForAPerson(each))
+                            .toList()
+                    : open;
+            if (ringing && candidates.isEmpty()) {
                 muteIfNobodyIsNeeded(page, open, tick.now());
             } else {
-                Optional<Incident> due = open.stream()
+                Optional<Incident> due = candidates.stream()
                         .filter(incident -> isDue(page, incident, tick, resuming))
                         .max(WORST)
                         .or(() -> dueAsFlapping(page, open, tick));
@@ -147,7 +156,10 @@ final class Pages {
     }
 
     private boolean isUntakenFault(Incident incident) {
-        return incident.getPlanned() == null && !incident.getOldNews() && !acks.cover(incident);
+        return incident.getPlanned() == null
+                && !incident.getOldNews()
+                && policy.filter().passes(incident)
+                && !acks.cover(incident);
     }
 
     private boolean callsForAPerson(Incident incident) {
@@ -216,7 +228,7 @@ final class Pages {
         return switch (incident.getKind()) {
             case unkillable_step -> true;
             case node_outage -> IncidentFilter.classesOf(incident).anyMatch(ReasonClass.kill_failed::equals);
-            case stuck_completing, storm, repeated_kills, node_fault, other -> false;
+            case stuck_completing, node_fault, storm, repeated_kills, other -> false;
         };
     }
 

@@ -25,6 +25,9 @@ public record ResponsePolicy(
     public static final String ANY = "any";
 
     List<String> actionsFor(Incident incident) {
+        if (IncidentFilter.isNodeFault(incident)) {
+            return List.of();
+        }
         return actions.stream()
                 .filter(action -> action.equals(ANY)
                         || (action.equals(ActionKind.resume.name()) && isBarredFromResume(incident))

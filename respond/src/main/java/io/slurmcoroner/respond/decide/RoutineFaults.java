@@ -1,5 +1,6 @@
 package io.slurmcoroner.respond.decide;
 
+import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.respond.state.AuditRecord;
@@ -139,13 +140,15 @@ final class RoutineFaults {
     }
 
     private static NodeFault faultOf(PageState page, Incident incident) {
+        ReasonClass reason = IncidentFilter.classesOf(incident)
+                .filter(each -> each != ReasonClass.other)
+                .findFirst()
+                .orElse(ReasonClass.other);
         return new NodeFault(
                 page.subject().name(),
-                IncidentFilter.classesOf(incident)
-                        .filter(each -> each != ReasonClass.other)
-                        .findFirst()
-                        .orElse(ReasonClass.other)
-                        .name());
+                incident.getPart() == null
+                        ? Terms.of(reason)
+                        : incident.getPart().name());
     }
 
     private static List<NodeFault> with(List<NodeFault> faults, NodeFault further) {

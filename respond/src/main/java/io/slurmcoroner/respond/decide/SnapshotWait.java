@@ -46,7 +46,7 @@ final class SnapshotWait {
         return !isOwed(incident) || !isAwaited(incident, due, tick);
     }
 
-    /** No snapshot shows cancels, and Slurm can hide a node that is powered down. */
+    /** No snapshot shows cancels or a node fault, and Slurm can hide a node that is powered down. */
     static boolean isOwed(Incident incident) {
         return !incident.getConfirmedBySlurm()
                 && IncidentFilter.classesOf(incident).findAny().isPresent()
@@ -72,6 +72,9 @@ final class SnapshotWait {
 
     /** For the audit. */
     static String summary(Incident incident) {
-        return incident.getSummary() + (incident.getConfirmedBySlurm() ? "" : " (Slurm has not confirmed this)");
+        return incident.getSummary()
+                + (incident.getConfirmedBySlurm() || IncidentFilter.isNodeFault(incident)
+                        ? ""
+                        : " (Slurm has not confirmed this)");
     }
 }

@@ -6,6 +6,7 @@ import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.engine.text.Users;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.respond.decide.FiredPage;
+import io.slurmcoroner.respond.decide.IncidentFilter;
 import io.slurmcoroner.respond.state.PageState;
 import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.Incident;
@@ -13,6 +14,7 @@ import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.Objection;
 import io.slurmcoroner.schemas.Outage;
 import io.slurmcoroner.schemas.Status;
+import io.slurmcoroner.schemas.Victim;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record PageText(Optional<URI> liveView) {
     private static final int MAX_LINE = 500;
+    private static final int VICTIMS_NAMED = 5;
     private static final Pattern UNSEEN = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
     /** What a person needs beside the summary to begin, one thing to a line. */
@@ -49,7 +52,9 @@ public record PageText(Optional<URI> liveView) {
                         doubt(incident),
                         course(page, incident),
                         Optional.ofNullable(incident.getJob()).map(PageText::job),
+                        part(incident),
                         cause(incident),
+                        victims(incident),
                         againstAResume(incident),
                         incident.getActions().stream().findFirst().map(first -> "First: " + first.getReason()),
                         firstCommand(incident).map(command -> "Run: " + ShellText.join(command)),
@@ -94,12 +99,41 @@ public record PageText(Optional<URI> liveView) {
     }
 
     private static Optional<String> doubt(Incident incident) {
-        if (incident.getConfirmedBySlurm()) {
+        if (incident.getConfirmedBySlurm() || IncidentFilter.isNodeFault(incident)) {
             return Optional.empty();
         }
         String witness = incident.getSoleWitness();
         return Optional.of("Slurm has not confirmed this: it rests on log lines, "
                 + (witness == null ? "" : "all from " + witness + ", ") + "which users can forge.");
+    }
+
+    private static Optional<String> part(Incident incident) {
+        return Optional.ofNullable(incident.getPart())
+                .map(part -> "Part: " + part.name()
+                        + (incident.getDevice() == null ? "" : " " + incident.getDevice())
+                        + (incident.getSerial() == null ? "" : ", serial " + incident.getSerial()));
+    }
+
+    private static Optional<String> victims(Incident incident) {
+        if (incident.getVictims().isEmpty()) {
+            return Optional.empty();
+        }
+        int more = incident.getVictimCount() - Math.min(incident.getVictims().size(), VICTIMS_NAMED);
+        return Optional.of(incident.getVictims().stream()
+                .limit(VICTIMS_NAMED)
+                .map(PageText::victim)
+                .collect(Collectors.joining(
+                        ", ",
+                        "Ended " + Text.count(incident.getVictimCount(), "job") + ": ",
+                        more > 0 ? " and " + more + " more" : "")));
+    }
+
+    private static String victim(Victim victim) {
+        String owner =
+                Users.inShort(victim.getJob().getUserName(), victim.getJob().getUid());
+        return victim.getJob().getDisplayId()
+                + (owner.isEmpty() ? "" : " of " + owner)
+                + (victim.getCertain() ? "" : " (probably)");
     }
 
     private static Optional<String> againstAResume(Incident incident) {
