@@ -31,6 +31,9 @@ class OneSnapshotTest {
         assertThat(run(ROW, "analyze"))
                 .contains("cn01 drained", "cn[02-20]")
                 .doesNotContain(", since", "at once", "storm", " UTC");
+        assertThat(run(ROW, "report", "--format", "text"))
+                .contains("not covered")
+                .doesNotContain("0 node-hours");
         assertThat(run(ROW, "status")).contains("cn[01-20]", "no time");
         assertThat(run(ROW, "analyze", "--format", "json"))
                 .contains("\"started_at\":null")

@@ -74,7 +74,8 @@ public record Coverage(
     /** Logs seldom begin at the stroke of midnight, so a hundredth may be missing at the ends. */
     public Covered covers(TimeRange period) {
         if (period.equals(TimeRange.ALWAYS)) {
-            return states.lines() == 0 ? Covered.NONE : states.silences().isEmpty() ? Covered.ALL : Covered.PART;
+            // Output with no date shows a state, and covers no time.
+            return states.first().isEmpty() ? Covered.NONE : states.silences().isEmpty() ? Covered.ALL : Covered.PART;
         }
         Instant from = states.first().orElse(null);
         Instant to = states.last().orElse(null);

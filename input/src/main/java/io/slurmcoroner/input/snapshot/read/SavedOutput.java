@@ -49,6 +49,8 @@ public final class SavedOutput {
                         + " it were left out; run sacctmgr -P show event, with no SLURM_TIME_FORMAT"),
         NO_PLAIN_ID("tells of a task or a component without the id that its nodes log, so no incident names it or any"
                 + " like it; add JobIDRaw to the columns of sacct"),
+        OTHER_DELIMITER("is the header of a table of jobs with a delimiter that is not read; run sacct -P without"
+                + " --delimiter, and give its output as it is"),
         NO_JOB_ID("is the header of a table that does not say whose rows it has; add JobID to the columns");
 
         private final String text;
@@ -58,6 +60,9 @@ public final class SavedOutput {
         }
     }
 
+    private static final int LONGEST_HEADER = 2000;
+    private static final Pattern DELIMITED_JOBS =
+            Pattern.compile("(?:\"?\\w++\"?[;,\\t])*?\"?JobID\"?[;,\\t][\\w;,\\t\"]++");
     private static final Pattern CLUSTER_LINE = Pattern.compile("CLUSTER: ([\\w.-]{1,64})");
 
     private final String cluster;
@@ -214,6 +219,11 @@ public final class SavedOutput {
         String text = line.text();
         if (scontrol.continuesReason(line)) {
             return;
+        }
+        if (text.length() < LONGEST_HEADER
+                && text.contains("JobID")
+                && DELIMITED_JOBS.matcher(text).matches()) {
+            warn(Doubt.OTHER_DELIMITER, number, "");
         }
         Matcher named = CLUSTER_LINE.matcher(text);
         if (named.matches()) {

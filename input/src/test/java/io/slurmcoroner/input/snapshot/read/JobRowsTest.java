@@ -122,6 +122,14 @@ class JobRowsTest {
     }
 
     @Test
+    void anotherDelimiterGetsAMessage() {
+        assertThat(Pasted.of("State;JobID;ExitCode\nFAILED;7;2:0\n").warnings())
+                .singleElement()
+                .asString()
+                .contains("--delimiter");
+    }
+
+    @Test
     void aHostListThatIsCutCountsAsFarAsItIsWhole() {
         assertThat(Pasted.of("JobID State NodeList\n7 FAILED cn[01-03,07,1+\n").jobs())
                 .extracting(JobRow::nodes, JobRow::nodesCut)
