@@ -17,7 +17,9 @@ import io.slurmcoroner.schemas.Harm;
 import io.slurmcoroner.schemas.Hint;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
+import io.slurmcoroner.schemas.Part;
 import io.slurmcoroner.schemas.ReasonClass;
+import io.slurmcoroner.schemas.Remedy;
 import io.slurmcoroner.schemas.Scope;
 import io.slurmcoroner.schemas.Victim;
 import java.time.Duration;
@@ -108,6 +110,11 @@ class InvariantTest {
                 .anyMatch(each -> each.getContinues() != null)
                 .anyMatch(each -> each.getRelapseOf() != null)
                 .anyMatch(each -> each.getSummary().contains("in a row, each"));
+        assertThat(incidents)
+                .extracting(Incident::getPart)
+                .contains(Part.gpu, Part.memory, Part.network, Part.filesystem, Part.cooling);
+        assertThat(incidents).extracting(Incident::getRemedy).contains(Remedy.reset, Remedy.reboot, Remedy.inspect);
+        assertThat(incidents).anyMatch(incident -> incident.getSerial() != null);
         assertThat(incidents).extracting(Incident::getScope).contains(Scope.values());
         assertThat(all)
                 .anyMatch(findings ->

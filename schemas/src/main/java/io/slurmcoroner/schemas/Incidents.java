@@ -29,7 +29,7 @@ public final class Incidents {
             return incident.getConfidence() != Confidence.suspected;
         }
         return incident.getKind() == IncidentKind.node_outage
-                && incident.getOutage().getReasonClass() != ReasonClass.other
+                && (incident.getOutage().getReasonClass() != ReasonClass.other || incident.getPart() != null)
                 && incident.getPlanned() == null;
     }
 

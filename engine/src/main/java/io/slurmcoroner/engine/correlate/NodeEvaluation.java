@@ -22,6 +22,8 @@ import io.slurmcoroner.engine.rules.hang.NodeHang;
 import io.slurmcoroner.engine.rules.outage.NodeOutage;
 import io.slurmcoroner.engine.rules.outage.NodeSnapshots;
 import io.slurmcoroner.engine.rules.outage.Outages;
+import io.slurmcoroner.engine.rules.part.Blame;
+import io.slurmcoroner.engine.rules.part.Blames;
 import io.slurmcoroner.engine.rules.part.KernelFaults;
 import io.slurmcoroner.engine.rules.part.PartFault;
 import io.slurmcoroner.engine.rules.planned.Plan;
@@ -71,7 +73,7 @@ final class NodeEvaluation {
     /** By the time at which the node went out. */
     private final Map<Long, Conclusions.Continued> continued = new HashMap<>();
 
-    private final BrokenParts brokenParts = new BrokenParts();
+    private final BrokenParts brokenParts;
     private ResumeEvidence resumeEvidence = ResumeEvidence.NONE;
     private @Nullable Integer gpus;
     private long wakeAt = Long.MAX_VALUE;
@@ -86,6 +88,7 @@ final class NodeEvaluation {
         this.used = used;
         rules = tables.rules;
         snapshots = read.context.snapshots;
+        brokenParts = new BrokenParts(rules.catalogue());
         past = new NodePast(tables, node, used);
     }
 
@@ -119,9 +122,10 @@ final class NodeEvaluation {
         planChangesAt = trouble.faults.changesAt();
         faults.forEach(this::add);
         // Outages go first: a job that is COMPLETING on a drained node costs no further time.
-        outages.all().forEach(this::add);
+        outages.all().forEach(outage -> add(classed(outage)));
         read.earlier.forEach(this::reserve);
-        hangs.forEach(hang -> add(hang, endings));
+        hangs.forEach(hang ->
+                add(hang.outage() == null ? hang : hang.with(classed(hang.outage()), hang.ending()), endings));
         outages.all().stream().filter(NodeOutage::isOpen).findFirst().ifPresent(open -> weighResume(open, hangs));
     }
 
@@ -161,13 +165,16 @@ final class NodeEvaluation {
             carriedOutages.add(span);
         } else {
             Plan plan = planOf(outage);
+            Blame blame = orContinued(blames(Set.of(node), span.isOpen(), rules).of(outage), outage);
+            brokenParts.add(span.isOpen() ? blame : null);
             Surroundings around = around(
                     span,
                     Set.of(node),
                     span.from(),
                     span.from(),
                     outage.endedBy(),
-                    Witnesses.slurmShows(outage, snapshots));
+                    Witnesses.slurmShows(outage, snapshots),
+                    blame);
             Incident incident = OutageRecord.of(tables.cluster, node, outage, plan, around, rules);
             continueFault(incident, outage);
             claim(span, outage, incident, plan.faultAt() == null && plan.now() != null);
@@ -181,8 +188,9 @@ final class NodeEvaluation {
 
     private void add(String id, NodeFault fault) {
         NodeSpan span = new NodeSpan(id, fault.from(), fault.until(), fault.from(), null);
+        PartFault chief = KernelFaults.chief(fault.kernel());
         if (fault.end() != null && fault.end().how() == NodeFault.How.WENT_OUT) {
-            continued.put(fault.until(), new Conclusions.Continued(id, KernelFaults.chief(fault.kernel())));
+            continued.put(fault.until(), new Conclusions.Continued(id, chief));
         }
         if (span.from() < read.ownFrom) {
             return;
@@ -194,7 +202,8 @@ final class NodeEvaluation {
                 span.from(),
                 span.from(),
                 fault.end() == null ? null : fault.end().line(),
-                accounted);
+                accounted,
+                chief == null ? null : Blame.of(chief));
         incidents.add(
                 NodeIncident.of(node, fault, FaultRecord.of(tables.cluster, node, id, fault, around, rules), span));
         lost.put(id, List.of());
@@ -207,8 +216,23 @@ final class NodeEvaluation {
     private void continueFault(Incident incident, NodeOutage outage) {
         Conclusions.Continued fault = continued.get(outage.opener().at());
         if (fault != null) {
-            fault.addTo(incident);
+            incident.setContinues(fault.id());
         }
+    }
+
+    /** The kernel's line may be hours older than the outage that ends a node fault, and so not among its own. */
+    private @Nullable Blame orContinued(@Nullable Blame own, @Nullable NodeOutage outage) {
+        Conclusions.Continued before =
+                outage == null ? null : continued.get(outage.opener().at());
+        PartFault fault = before == null ? null : before.fault();
+        return fault == null
+                        || (own != null && own.fault() != null && own.fault().isOfNode())
+                ? own
+                : new Blame(
+                        fault.part(),
+                        fault.device(),
+                        fault,
+                        own != null && own.byReason() && own.part() == fault.part());
     }
 
     private void claim(NodeSpan span, NodeOutage outage, Incident incident, boolean planned) {
@@ -222,6 +246,14 @@ final class NodeEvaluation {
             claims.put(span.id(), Victims.of(outage, incident, planned, kernel, trouble.ends));
             used.usedEnds(requireNonNull(claims.get(span.id())), span.isOpen());
         }
+    }
+
+    private NodeOutage classed(NodeOutage outage) {
+        return blames(Set.of(node), outage.isOpen(), rules).classed(outage);
+    }
+
+    private Blames blames(Set<String> origins, boolean forOpenIncident, Rules own) {
+        return new Blames(node, hostLines(origins, forOpenIncident), own);
     }
 
     private Plan planOf(NodeOutage outage) {
@@ -239,13 +271,17 @@ final class NodeEvaluation {
         Set<String> origins = originsOf(List.of(hang));
         List<Clue> clues = Diagnosis.of(hang, read.lines, hostLines(origins, span.isOpen()), own);
         long noticedAt = Diagnosis.noticedAt(hang, own);
+        Blame blame = orContinued(
+                blames(origins, span.isOpen(), own).of(hang, noticedAt, clues),
+                hang.openedItsOutage() ? hang.outage() : null);
         Surroundings around = around(
                 span,
                 origins,
                 hang.first().at(),
                 noticedAt,
                 hang.endedBy(),
-                Witnesses.slurmShows(hang, snapshots, own));
+                Witnesses.slurmShows(hang, snapshots, own),
+                blame);
         Incident incident = HangRecord.of(tables.cluster, node, hang, clues, around, own);
         if (hang.openedItsOutage()) {
             continueFault(incident, requireNonNull(hang.outage()));
@@ -263,6 +299,7 @@ final class NodeEvaluation {
         used.usedProof(hang.ending() instanceof Ending.ByStart by ? by.start() : null);
         if (span.isOpen()) {
             brokenParts.add(clues, noticedAt);
+            brokenParts.add(blame);
         }
         if (hang.ending() == null) {
             wakeAt = Math.min(wakeAt, endings.silentAt(hang).orElse(Long.MAX_VALUE));
@@ -276,7 +313,13 @@ final class NodeEvaluation {
 
     /** The failure began at {@code failedAt}, and Slurm noticed it at {@code noticedAt}. */
     private Surroundings around(
-            NodeSpan span, Set<String> origins, long failedAt, long noticedAt, @Nullable Fact end, boolean confirmed) {
+            NodeSpan span,
+            Set<String> origins,
+            long failedAt,
+            long noticedAt,
+            @Nullable Fact end,
+            boolean confirmed,
+            @Nullable Blame blame) {
         long until = Math.min(noticedAt + rules.kernelAfter(), end == null || !end.timed() ? Long.MAX_VALUE : end.at());
         return new Surroundings(
                 failedAt,
@@ -285,7 +328,8 @@ final class NodeEvaluation {
                 read.context.notes.on(span.id(), span.from() - NodeSpan.margin(rules), span.to(), ids::contains),
                 gpus,
                 confirmed,
-                tables.firstHeard.at());
+                tables.firstHeard.at(),
+                blame);
     }
 
     private HostLines hostLines(Set<String> origins, boolean forOpenIncident) {
@@ -307,9 +351,11 @@ final class NodeEvaluation {
         resumeEvidence = NodeCondition.planned(
                         read.context.windows(), Math.max(outage.opener().at(), tables.evidenceTime()))
                 .and(NodeCondition.completing(outage, hangs, snapshots))
-                .and(NodeCondition.unreachable(outage, snapshots));
-        if (!hangs.isEmpty()) {
-            long since = hangs.stream().mapToLong(BrokenParts::since).min().orElseThrow();
+                .and(NodeCondition.unreachable(outage, snapshots))
+                .and(BrokenParts.inReason(Blames.namedBy(outage, node, rules)));
+        hangs.forEach(brokenParts::add);
+        Long since = brokenParts.linesFrom();
+        if (since != null) {
             List<Fact> onHost = new ArrayList<>();
             boolean whole = NodeHosts.readFaults(tables, originsOf(hangs), since, onHost, used::usedFaultMinute);
             resumeEvidence = resumeEvidence.and(brokenParts.judge(onHost, whole));

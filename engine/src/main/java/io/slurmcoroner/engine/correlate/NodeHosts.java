@@ -6,7 +6,6 @@ import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.diagnosis.HostLines;
 import io.slurmcoroner.engine.rules.hang.Hang;
 import io.slurmcoroner.engine.rules.part.KernelFaults;
-import io.slurmcoroner.engine.rules.resume.BrokenParts;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
 import io.slurmcoroner.input.facts.Fact;
@@ -100,7 +99,9 @@ final class NodeHosts {
                     row -> rows.add(row) && rows.size() <= MOST_MINUTES);
         }
         for (Table.Row<PackedFacts.Facts> row : rows) {
-            if (lines.addAll(Evidence.all(row.value().all(), line -> line.at() >= from && BrokenParts.bearsOn(line)))) {
+            if (lines.addAll(Evidence.all(
+                    row.value().all(),
+                    line -> line.at() >= from && KernelFaults.bearsOn(line, tables.rules.catalogue())))) {
                 used.accept(row.key());
             }
         }

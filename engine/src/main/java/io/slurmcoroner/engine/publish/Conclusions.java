@@ -36,15 +36,7 @@ public final class Conclusions {
             @Nullable String relapseOf) {}
 
     /** A node fault that an outage has ended, and the fault of a part that it began with. */
-    public record Continued(String id, @Nullable PartFault fault) {
-        /** The kernel's line may be hours older than the outage, and so not among its own. */
-        public void addTo(Incident outage) {
-            outage.setContinues(id);
-            if (fault != null && outage.getRemedy() == null) {
-                FaultRecord.setPart(outage, fault);
-            }
-        }
-    }
+    public record Continued(String id, @Nullable PartFault fault) {}
 
     private Conclusions() {}
 
@@ -81,7 +73,7 @@ public final class Conclusions {
      * a resume at the time is known only as far as that shows it.
      */
     public static Incident ofPastRevision(Incident rebuilt) {
-        ResumeEvidence evidence = BrokenParts.asHinted(rebuilt.getHints());
+        ResumeEvidence evidence = BrokenParts.asRecorded(rebuilt);
         return complete(rebuilt, isOut(rebuilt) ? ResumeDecision.of(List.of(rebuilt), evidence) : null, any -> false);
     }
 

@@ -43,17 +43,8 @@ public final class FaultRecord {
                 Evidence.of(end == null ? null : end.line()));
         Fields.evidence(incident, Evidence.bounded(lines, kind -> LINES_AT_EACH_END), null, around.firstHeard());
         around.addTo(incident, rules);
-        if (chief != null) {
-            setPart(incident, chief);
-        }
-        return incident;
-    }
 
-    static void setPart(Incident incident, PartFault fault) {
-        incident.setPart(fault.part());
-        incident.setDevice(fault.device());
-        incident.setSerial(fault.serial());
-        incident.setRemedy(fault.remedy());
+        return incident;
     }
 
     private static String summary(String node, NodeFault fault, @Nullable PartFault chief) {

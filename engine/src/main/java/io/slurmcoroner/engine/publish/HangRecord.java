@@ -50,7 +50,7 @@ public final class HangRecord {
         incident.setControllerEvidence(joined.hasControllerEvidence());
         incident.setStartedAt(Fields.time(joined.first()));
         incident.setEndedAt(Fields.time(joined.endedBy()));
-        incident.setSummary(HangSummary.of(joined, node, clues, rules));
+        incident.setSummary(HangSummary.of(joined, node, clues, around.blame(), rules));
         incident.setJob(hang == null ? null : Fields.job(hang.job()));
         incident.setTrigger(hang == null ? null : Fields.trigger(hang.cause()));
         incident.setRequestedBy(hang == null ? null : hang.job().requesterName());

@@ -10,7 +10,10 @@ import io.slurmcoroner.engine.rules.hang.Hang;
 import io.slurmcoroner.engine.rules.hang.NodeHang;
 import io.slurmcoroner.engine.rules.outage.NodeOutage;
 import io.slurmcoroner.engine.rules.outage.NodeStates;
+import io.slurmcoroner.engine.rules.part.Blame;
+import io.slurmcoroner.engine.rules.part.Blames;
 import io.slurmcoroner.engine.text.Causes;
+import io.slurmcoroner.engine.text.PartNames;
 import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.input.facts.Kind;
@@ -21,6 +24,7 @@ import io.slurmcoroner.schemas.TriggerKind;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A hang in one sentence: what it cost, what would not die, the likely cause, and how it ended. */
 final class HangSummary {
@@ -28,15 +32,34 @@ final class HangSummary {
 
     private HangSummary() {}
 
-    static String of(NodeHang joined, String nodeName, List<Clue> clues, Rules rules) {
+    static String of(NodeHang joined, String nodeName, List<Clue> clues, @Nullable Blame blame, Rules rules) {
         String node = nodeName.isEmpty() ? "An unnamed node" : nodeName;
-        String cause = clues.stream()
-                .min(Comparator.comparing(clue -> Causes.isWhatIsStuck(clue.cause())))
-                .map(clue -> Phrases.likely(clue.cause(), clue.subject()))
-                .orElse("cause unknown");
+        String cause = cause(clues, blame);
         String story =
                 joined.isUnkillable() ? cost(joined, node, rules) + ": " + failure(joined) : stuck(joined, node, rules);
         return story + "; " + cause + ending(joined, rules);
+    }
+
+    /** A hint about the very part says it best, since it may add an Xid or the file system's kind. */
+    private static String cause(List<Clue> clues, @Nullable Blame blame) {
+        return clues.stream()
+                .filter(clue -> blame == null || isAbout(clue, blame))
+                .min(Comparator.comparing(clue -> Causes.isWhatIsStuck(clue.cause())))
+                .map(clue -> Phrases.likely(clue.cause(), clue.subject()))
+                .orElse(
+                        blame == null
+                                ? "cause unknown"
+                                : "likely cause: " + PartNames.inSentence(blame.part(), blame.device()));
+    }
+
+    private static boolean isAbout(Clue clue, Blame blame) {
+        Blame hinted = Blames.of(clue);
+        return hinted != null
+                && hinted.part() == blame.part()
+                && (blame.fault() == null
+                        || blame.device() == null
+                        || String.valueOf(clue.subject()).contains(blame.device())
+                        || hinted.device() == null);
     }
 
     private static String cost(NodeHang joined, String node, Rules rules) {

@@ -41,7 +41,8 @@ public final class OutageRecord {
         incident.setControllerEvidence(true);
         incident.setStartedAt(Fields.time(outage.opener()));
         incident.setEndedAt(Fields.time(outage.endedBy()));
-        incident.setSummary(opening(node, outage) + Phrases.planned(now) + Phrases.since(outage));
+        incident.setSummary(
+                opening(node, outage) + Phrases.part(around.blame()) + Phrases.planned(now) + Phrases.since(outage));
         add(incident, outage);
         Fields.evidence(incident, outage.lines(), outage.provenBack(), around.firstHeard());
         incident.setPlanned(now == null ? null : now.why().inRecord());

@@ -8,8 +8,10 @@ import io.slurmcoroner.engine.rules.outage.NodeOutage;
 import io.slurmcoroner.engine.rules.outage.NodeStates;
 import io.slurmcoroner.engine.rules.outage.Reason;
 import io.slurmcoroner.engine.rules.outage.Starts;
+import io.slurmcoroner.engine.rules.part.Blame;
 import io.slurmcoroner.engine.rules.planned.Window;
 import io.slurmcoroner.engine.text.Causes;
+import io.slurmcoroner.engine.text.PartNames;
 import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.engine.text.Triggers;
 import io.slurmcoroner.engine.text.Users;
@@ -58,6 +60,13 @@ final class Phrases {
             case REBOOT -> "; planned, for a reboot";
             case SILENCED -> "; silenced by " + name;
         };
+    }
+
+    static String part(@Nullable Blame blame) {
+        return blame == null
+                ? ""
+                : (blame.isBorneOut() ? "; broken part: " : "; likely part: ")
+                        + PartNames.of(blame.part(), blame.device());
     }
 
     static String closedBy(String operator) {

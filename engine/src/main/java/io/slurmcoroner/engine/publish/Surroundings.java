@@ -1,8 +1,10 @@
 package io.slurmcoroner.engine.publish;
 
 import io.slurmcoroner.engine.explain.LineMeaning;
+import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.diagnosis.Nearby;
+import io.slurmcoroner.engine.rules.part.Blame;
 import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.input.notes.OperatorNote;
 import io.slurmcoroner.schemas.Incident;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param onHost the sorted lines of the node's hosts around the failure, with the controller's errors that name it
  * @param ofNode the controller's sorted lines about the node before the failure
  * @param firstHeard the wall-clock time at which the cluster was first heard
+ * @param blame the part that the evidence names, if any
  */
 public record Surroundings(
         long failedAt,
@@ -25,19 +28,32 @@ public record Surroundings(
         List<OperatorNote> notes,
         @Nullable Integer gpus,
         boolean confirmedBySlurm,
-        long firstHeard) {
+        long firstHeard,
+        @Nullable Blame blame) {
     /** The incident must have its summary and its timeline by now. */
     void addTo(Incident incident, Rules rules) {
         String failure = incident.getKind() == IncidentKind.node_outage
                 ? incident.getOutage().getReasonClass().name()
                 : LineMeaning.HANG;
-        Nearby.Found nearby = Nearby.of(incident.getTimeline(), failure, failedAt, onHost, ofNode, rules.catalogue());
+        Fact fault =
+                blame == null || blame.fault() == null ? null : blame.fault().line();
+        Nearby.Found nearby = Nearby.of(
+                incident.getTimeline(),
+                failure,
+                failedAt,
+                fault,
+                Evidence.sorted(onHost, Evidence.of(fault)),
+                ofNode,
+                rules.catalogue());
         incident.setNearby(nearby.lines());
         if (nearby.cut()) {
             incident.getTruncated().add("nearby");
         }
         incident.setExplanations(nearby.explanations());
         incident.setSummary(incident.getSummary() + nearby.clause());
+        if (blame != null) {
+            blame.addTo(incident);
+        }
         incident.setGpus(gpus);
         incident.setConfirmedBySlurm(confirmedBySlurm);
         NoteRecords.add(incident, notes);

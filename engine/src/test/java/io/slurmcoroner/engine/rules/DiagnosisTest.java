@@ -35,7 +35,7 @@ class DiagnosisTest {
     @Test
     void aHangOnANodeThatWasDrainedByHandIsOneFault() {
         Story story = new Story()
-                .drain(0, "a1", "bad DIMM")
+                .drain(0, "a1", "ticket 4711")
                 .hang("a1", 600, 7, 1001)
                 .state(2000, "a1", "IDLE")
                 .hang("a1", 9000, 8, 1001);

@@ -55,6 +55,22 @@ public final class Soup {
             "slurmstepd[77]: Sent SIGKILL signal to $job.0",
             "slurmstepd[77]: done with job");
 
+    private static final List<String> OF_DEVICES = List.of(
+            "NVRM: Xid (PCI:0000:3b:00): 79, GPU has fallen off the bus.",
+            "NVRM: Xid (PCI:0000:3b:00): 119, Timeout waiting for RPC from GSP",
+            "NVRM: Xid (PCI:0000:3b:00): 154, GPU recovery action changed from 0x0 (None) to 0x2 (Node Reboot Required)",
+            "NVRM: Xid (PCI:0000:3b:00): 154, GPU recovery action changed from 0x1 (GPU Reset Required) to 0x0 (None)",
+            "NVRM: Xid (PCI:0000:3b:00): 94, Contained: SM (0x1)",
+            "NVRM: GPU 0000:3b:00.0: GPU serial number is 1650000000001.",
+            "EDAC MC0: 1 UE on DIMM_B2 (channel:1 slot:0)",
+            "mlx5_core 0000:5e:00.0 ens1f0: Link down",
+            "mlx5_core 0000:5e:00.0 ens1f0: Link up",
+            "nfs: server fs1 not responding, still trying",
+            "nfs: server fs1 OK",
+            "Linux version 5.14.0 (builder@example) #1 SMP");
+    private static final List<String> OF_PARTS =
+            List.of("GPU 3 lost", "bad DIMM B2", "ens1f0 link down", "NHC: check 14", "BIOS update", "ticket 4711");
+
     private final Random chance;
     private final Story story = new Story();
     private double time;
@@ -69,7 +85,11 @@ public final class Soup {
         int jobs = 2 + chance.nextInt(7);
         for (int events = 4 + chance.nextInt(28); events > 0; events--) {
             soup.time += PAUSES[chance.nextInt(PAUSES.length)] + chance.nextInt(1000) / 1000.0;
-            soup.event(soup.pick(NODES), 100 + chance.nextInt(jobs), soup.time);
+            String node = soup.pick(NODES);
+            soup.event(node, 100 + chance.nextInt(jobs), soup.time);
+            if (chance.nextInt(4) == 0) {
+                soup.brokenPart(node, soup.time);
+            }
         }
         soup.story.lines().removeIf(line -> chance.nextInt(10) == 0);
         return soup.story;
@@ -234,6 +254,19 @@ public final class Soup {
                                 "sched: Allocate JobId=99 NodeList=" + node + " #CPUs=1 Partition=batch")));
             default ->
                 NODES.forEach(each -> story.verdict(each, at, job, "0").drain(at + 0.01, each, "Kill task failed"));
+        }
+    }
+
+    /** Faults, mends and serial numbers at the edges of the times in which they count, and sometimes a drain. */
+    private void brokenPart(String node, double at) {
+        for (int bursts = 1 + chance.nextInt(3); bursts > 0; bursts--) {
+            double burst = at + pick(List.of(-1700, -899, -30, -30, 20, 290, 3000));
+            for (int lines = 1 + chance.nextInt(5); lines > 0; lines--) {
+                story.kernel(node, burst + pick(List.of(0, 0, 1, 59)), pick(OF_DEVICES));
+            }
+        }
+        if (chance.nextBoolean()) {
+            story.drain(at + 1, node, pick(OF_PARTS));
         }
     }
 

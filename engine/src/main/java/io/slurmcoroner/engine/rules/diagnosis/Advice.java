@@ -1,5 +1,7 @@
 package io.slurmcoroner.engine.rules.diagnosis;
 
+import io.slurmcoroner.engine.rules.resume.BrokenParts;
+import io.slurmcoroner.engine.text.PartNames;
 import io.slurmcoroner.schemas.Action;
 import io.slurmcoroner.schemas.ActionKind;
 import io.slurmcoroner.schemas.Cause;
@@ -8,7 +10,9 @@ import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.Objection;
+import io.slurmcoroner.schemas.Part;
 import io.slurmcoroner.schemas.ReasonClass;
+import io.slurmcoroner.schemas.Remedy;
 import io.slurmcoroner.schemas.Resume;
 import io.slurmcoroner.schemas.ResumeCode;
 import io.slurmcoroner.schemas.Scope;
@@ -40,7 +44,8 @@ public final class Advice {
                 case node_outage -> advice.outage();
                 case storm -> advice.storm();
                 case repeated_kills -> advice.repeatedKills();
-                case node_fault, other -> {}
+                case node_fault -> advice.actions.addAll(PartAdvice.inService(incident, advice.node));
+                case other -> {}
             }
         }
         return advice.actions;
@@ -106,8 +111,16 @@ public final class Advice {
         if (has(Cause.gpu)) {
             add(ActionKind.investigate, "Check the GPUs.", "ssh", node, "timeout", "30", "nvidia-smi");
         }
+        boolean alone = incident.getStormId() == null && incident.getConfidence() != Confidence.suspected;
+        // The hints have their own advice above, and a reboot has its own below.
+        boolean told = incident.getRemedy() == Remedy.reboot
+                || incident.getPart() == Part.filesystem
+                || (incident.getRemedy() == null && (has(Cause.gpu) || has(Cause.filesystem)));
+        if (alone && incident.getPart() != null && !told) {
+            mendPart();
+        }
         resumeOrHold();
-        if (incident.getStormId() == null && incident.getConfidence() != Confidence.suspected) {
+        if (alone) {
             reboot();
         }
         if (has(Cause.leftover_process)
@@ -142,7 +155,11 @@ public final class Advice {
         // Without nextstate a drain stays through the reboot, also one that this record knows nothing of.
         add(
                 ActionKind.reboot,
-                "If the process stays, only a reboot removes it. scontrol refuses one unless RebootProgram is set, and the node stays DOWN unless it boots within ResumeTimeout (60 s by default)."
+                (incident.getRemedy() == Remedy.reboot && !isMended()
+                                ? "The fault of " + PartNames.inSentence(incident.getPart(), incident.getDevice())
+                                        + " calls for a reboot."
+                                : "If the process stays, only a reboot removes it.")
+                        + " scontrol refuses one unless RebootProgram is set, and the node stays DOWN unless it boots within ResumeTimeout (60 s by default)."
                         + (completing
                                 ? ""
                                 : " From Slurm 25.11.6 the job can stay COMPLETING, which holds a reboot back: then set the node DOWN first."),
@@ -217,7 +234,20 @@ public final class Advice {
             case registration -> add(ActionKind.investigate, look, "ssh", node, "slurmd", gres ? "-G" : "-C");
             default -> add(ActionKind.investigate, look, "scontrol", "show", "node", node);
         }
+        if (incident.getPart() != null && incident.getStormId() == null && incident.getPlanned() == null) {
+            mendPart();
+        }
         resumeOrHold();
+    }
+
+    /** Once the node has booted or the device is back, a reset or a reboot has nothing left to do. */
+    private void mendPart() {
+        actions.add(isMended() ? PartAdvice.inspect(incident, node) : PartAdvice.remedy(incident, node));
+    }
+
+    private boolean isMended() {
+        return (incident.getOutage() != null && incident.getOutage().getReasonClass() == ReasonClass.unexpected_reboot)
+                || (incident.getResume() != null && !BrokenParts.isUnmended(incident));
     }
 
     /** Advises the resume where it is allowed, and else what to do about the weightiest thing against it. */

@@ -30,7 +30,7 @@ public final class Diagnosis {
                 ? hostLines.between(killedAt - rules.kernelBefore(), noticedAt + rules.kernelAfter())
                 : List.of();
 
-        List<Clue> clues = new ArrayList<>(HostClues.of(probed(joined), onHost));
+        List<Clue> clues = new ArrayList<>(HostClues.of(probed(joined), onHost, rules.catalogue()));
         Fact lost = Evidence.first(
                 nodeLines, fact -> NodeStates.isLost(fact) && fact.at() >= killedAt && fact.at() <= noticedAt);
         if (lost != null) {

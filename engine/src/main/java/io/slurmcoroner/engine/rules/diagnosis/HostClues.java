@@ -1,11 +1,17 @@
 package io.slurmcoroner.engine.rules.diagnosis;
 
+import static java.util.Objects.requireNonNull;
+
+import io.slurmcoroner.engine.explain.Catalogue;
+import io.slurmcoroner.engine.explain.DeviceLine;
 import io.slurmcoroner.engine.rules.Evidence;
+import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.input.facts.Details;
 import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Cause;
+import io.slurmcoroner.schemas.Part;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
@@ -32,14 +38,15 @@ final class HostClues {
             new Code(Cause.filesystem, "FUSE", "_*fuse_.*|request_wait_answer"),
             new Code(Cause.filesystem, "Ceph", "_*ceph_.*"),
             new Code(Cause.filesystem, "BeeGFS", "_*(Fhgfs|beegfs_).*"),
-            new Code(Cause.filesystem, "a local disk", "_*(xfs|xlog|ext4|jbd2)_.*"),
+            new Code(Cause.filesystem, Clue.LOCAL_DISK, "_*(xfs|xlog|ext4|jbd2)_.*"),
             new Code(Cause.gpu, "NVIDIA", "(nv|nvidia|uvm)_.*|_nv\\d+rm|os_acquire_\\w+"),
             new Code(Cause.gpu, "AMD GPU", "(amdgpu|kfd)_.*"));
 
     private HostClues() {}
 
     /** At most one clue for each cause. The probe looked at the very process, so it comes first. */
-    static List<Clue> of(List<Fact> probed, List<Fact> kernel) {
+    static List<Clue> of(List<Fact> probed, List<Fact> onHost, Catalogue catalogue) {
+        List<Fact> kernel = Evidence.all(onHost, line -> !isHarmlessToGpu(line, catalogue));
         Map<Cause, Clue> clues = new EnumMap<>(Cause.class);
         probed.forEach(fact -> fromProbe(fact).ifPresent(clue -> clues.putIfAbsent(clue.cause(), clue)));
         List<Fact> gpuFrames = Evidence.all(kernel, fact -> fact.is(Kind.KERNEL_GPU_FRAME));
@@ -52,11 +59,11 @@ final class HostClues {
             // A hung task whose stack is in the GPU driver says nothing about file systems.
             List<Fact> lines = Evidence.all(
                     kernel,
-                    fact -> fact.is(kind)
+                    fact -> kindOf(fact, catalogue) == kind
                             && (kind != Kind.KERNEL_HUNG_TASK
                                     || Evidence.nearest(gpuFrames, fact, SAME_TRACE) == null));
             if (!lines.isEmpty()) {
-                Clue clue = fromKernel(lines.subList(0, Math.min(SHOWN, lines.size())));
+                Clue clue = fromKernel(kind, lines.subList(0, Math.min(SHOWN, lines.size())), catalogue);
                 clues.merge(
                         clue.cause(),
                         clue,
@@ -73,9 +80,35 @@ final class HostClues {
                 .toList();
     }
 
-    private static Clue fromKernel(List<Fact> lines) {
+    /** A code that the catalogue does not know may be anything, and so stays a hint. */
+    private static boolean isHarmlessToGpu(Fact line, Catalogue catalogue) {
+        DeviceLine says = line.is(Kind.KERNEL_GPU) ? catalogue.deviceIn(line) : null;
+        return says != null && !says.weight().isFault();
+    }
+
+    /** A fault that only the catalogue knows counts like one of the same part that the parser does. */
+    private static Kind kindOf(Fact line, Catalogue catalogue) {
+        DeviceLine says = line.is(Kind.KERNEL_DEVICE) ? catalogue.deviceIn(line) : null;
+        if (says == null || !says.weight().isFault()) {
+            return line.kind();
+        }
+        return says.part() == Part.gpu
+                ? Kind.KERNEL_GPU
+                : says.part() == Part.filesystem ? Kind.KERNEL_FILESYSTEM : line.kind();
+    }
+
+    private static String subjectOf(Fact line, Catalogue catalogue) {
+        String parsed = line.message().text();
+        if (parsed != null) {
+            return parsed;
+        }
+        DeviceLine says = requireNonNull(catalogue.deviceIn(line));
+        return Terms.of(requireNonNull(says.part())) + (says.device() == null ? "" : " " + says.device());
+    }
+
+    private static Clue fromKernel(Kind kind, List<Fact> lines, Catalogue catalogue) {
         Fact line = lines.get(0);
-        boolean gpu = line.is(Kind.KERNEL_GPU) || line.is(Kind.KERNEL_GPU_FRAME);
+        boolean gpu = kind == Kind.KERNEL_GPU || kind == Kind.KERNEL_GPU_FRAME;
         boolean bare = line.is(Kind.KERNEL_HUNG_TASK);
         String because = bare
                 ? "the kernel saw a task blocked, which is most often I/O, but names no file system: "
@@ -85,7 +118,7 @@ final class HostClues {
         return new Clue(
                 gpu ? Cause.gpu : Cause.filesystem,
                 because + Text.quote(line),
-                bare ? null : line.message().text(),
+                bare ? null : subjectOf(line, catalogue),
                 lines);
     }
 

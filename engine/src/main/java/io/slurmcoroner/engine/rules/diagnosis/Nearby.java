@@ -54,6 +54,7 @@ public final class Nearby {
 
     /**
      * @param failure the class of the outage, or {@link LineMeaning#HANG}
+     * @param fault the kernel's line about the part that broke, which is always shown
      * @param onHost the sorted lines of the node's hosts around the failure, with the controller's errors that name it
      * @param ofNode the controller's sorted lines about the node before the failure
      */
@@ -61,11 +62,12 @@ public final class Nearby {
             List<TimelineEntry> timeline,
             String failure,
             long failedAt,
+            @Nullable Fact fault,
             List<Fact> onHost,
             List<Fact> ofNode,
             Catalogue catalogue) {
         Nearby nearby = new Nearby(timeline, failure, failedAt, catalogue);
-        List<Fact> errors = nearby.errors(onHost);
+        List<Fact> errors = nearby.errors(onHost, fault);
         List<Fact> lapses = Evidence.all(ofNode, fact -> fact.is(Kind.NODES_NOT_RESPONDING) && nearby.isNew(fact));
         List<Fact> causes = nearby.causes(errors, onHost);
         return new Found(
@@ -86,18 +88,20 @@ public final class Nearby {
     }
 
     /** One line of each wording, the most telling first. */
-    private List<Fact> errors(List<Fact> onHost) {
+    private List<Fact> errors(List<Fact> onHost, @Nullable Fact fault) {
         Set<String> seen = new HashSet<>();
         List<Fact> errors = onHost.stream()
                 .filter(fact -> fact.is(Kind.ERROR) || fact.is(Kind.SLURMD_STOPPED) || ErrorLines.isOfKernel(fact))
                 .filter(fact -> isNew(fact) && !catalogue.isRoutine(fact))
-                .sorted(Comparator.comparing((Fact fact) -> fact.at() > failedAt)
+                .sorted(Comparator.comparing((Fact fact) -> !fact.equals(fault))
+                        .thenComparing(fact -> fact.at() > failedAt)
                         .thenComparingLong(fact -> Math.abs(fact.at() - failedAt)))
                 .filter(fact -> seen.add(ErrorLines.wordingOf(fact)))
                 .toList();
         Map<Boolean, List<Fact>> explained = errors.stream()
                 .sorted(Comparator.comparing(fact -> !ErrorLines.isFatal(fact)))
-                .collect(Collectors.partitioningBy(fact -> ErrorLines.isFatal(fact) || causeIn(fact) != null));
+                .collect(Collectors.partitioningBy(
+                        fact -> ErrorLines.isFatal(fact) || fact.equals(fault) || causeIn(fact) != null));
         return Stream.of(true, false)
                 .flatMap(each -> requireNonNull(explained.get(each)).stream())
                 .toList();

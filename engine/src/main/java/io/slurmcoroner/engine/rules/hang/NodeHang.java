@@ -114,7 +114,7 @@ public record NodeHang(
         return signs.get(signs.size() - 1);
     }
 
-    NodeHang with(@Nullable NodeOutage newOutage, @Nullable Ending newEnding) {
+    public NodeHang with(@Nullable NodeOutage newOutage, @Nullable Ending newEnding) {
         return new NodeHang(id, hang, stuck, failures, signs, from, newOutage, newEnding);
     }
 }

@@ -2,6 +2,7 @@ package io.slurmcoroner.engine.rules.outage;
 
 import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.ReasonText;
 import io.slurmcoroner.schemas.OutageState;
 import io.slurmcoroner.schemas.ReasonClass;
 import java.util.List;
@@ -48,6 +49,50 @@ public record NodeOutage(
 
     NodeOutage heldBy(Holder other) {
         return new NodeOutage(id, state, opener, reason, lines, returnLine, provenBack, other, course);
+    }
+
+    /** With the class of a health check in place of none. The same reason, set again, is then no person's. */
+    public NodeOutage asHealthCheck() {
+        Latest was = course.latest();
+        Reason now = was.reason();
+        boolean same =
+                now != null && reason != null && ReasonText.base(now.text()).equals(ReasonText.base(reason.text()));
+        Latest latest = !same
+                ? was
+                : new Latest(
+                        was.down(),
+                        was.drain(),
+                        was.fail(),
+                        ofHealthCheck(now),
+                        was.by(),
+                        was.since(),
+                        was.seenAt(),
+                        null);
+        return new NodeOutage(
+                id,
+                state,
+                opener,
+                ofHealthCheck(reason == null ? now : reason),
+                lines,
+                returnLine,
+                provenBack,
+                holder,
+                new Course(
+                        latest,
+                        course.lastOut(),
+                        course.drainedAt(),
+                        course.newsAt(),
+                        course.faultSince(),
+                        course.rebootRequest(),
+                        course.doubtedReturn(),
+                        course.reboots(),
+                        course.lastContact()));
+    }
+
+    private static @Nullable Reason ofHealthCheck(@Nullable Reason reason) {
+        return reason == null || reason.reasonClass() != ReasonClass.other
+                ? reason
+                : new Reason(reason.text(), ReasonClass.health_check, reason.line());
     }
 
     /** The line at which it ended, if one is known. A snapshot or a start shows only by when the node was back. */

@@ -14,11 +14,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,10 +36,22 @@ public final class KernelFaults {
 
     private static final long SAME_REPORT = 1000;
 
-    /** In one host's minute, of devices with what is said of them. */
-    private static final int MOST_STATEMENTS = 96;
+    /** In one host's minute, of its own devices with what is said of each. Eight GPUs that fail together need about 40. */
+    private static final int MOST_OF_DEVICES = 64;
+
+    /** A node can lose hundreds of file servers at once, and every node of the cluster with it. */
+    private static final int MOST_SERVERS_LOST = 8;
+
+    /** Those that were lost over several minutes come back in one. */
+    private static final int MOST_SERVERS_BACK = 32;
 
     private static final Set<String> FILLERS = Set.of("server", "at");
+
+    private static final Comparator<DeviceLine> BY_DEVICE = Comparator.comparing(
+                    (DeviceLine says) -> says.weight() == Weight.LABEL)
+            .thenComparing(says -> String.valueOf(says.device()))
+            .thenComparing(DeviceLine::weight)
+            .thenComparing(DeviceLine::toString);
 
     private record Said(Fact line, DeviceLine says) {
         long at() {
@@ -146,19 +159,29 @@ public final class KernelFaults {
 
     /** The first and the last line of each thing that is said of a device. They are the same in any order of arrival. */
     public static List<Fact> bounded(List<Fact> sorted, Catalogue catalogue) {
-        Map<DeviceLine, Fact[]> ends = new TreeMap<>(
-                // A node can lose hundreds of file servers at once, and they must not push out its own devices.
-                Comparator.comparing((DeviceLine says) -> says.part() == Part.filesystem)
-                        .thenComparing(says -> says.weight() == Weight.LABEL)
-                        .thenComparing(says -> String.valueOf(says.names()))
-                        .thenComparing(DeviceLine::toString));
+        Map<DeviceLine, Fact[]> ends = new HashMap<>();
         for (Said each : new KernelFaults(sorted, catalogue).said) {
             ends.computeIfAbsent(each.says(), first -> new Fact[] {each.line(), each.line()})[1] = each.line();
         }
-        return Evidence.sorted(ends.values().stream()
-                .limit(MOST_STATEMENTS)
-                .flatMap(Stream::of)
-                .toList());
+        return Evidence.sorted(
+                firstOf(ends, says -> says.part() != Part.filesystem, MOST_OF_DEVICES),
+                firstOf(
+                        ends,
+                        says -> says.part() == Part.filesystem && says.weight().isFault(),
+                        MOST_SERVERS_LOST),
+                firstOf(
+                        ends,
+                        says -> says.part() == Part.filesystem && !says.weight().isFault(),
+                        MOST_SERVERS_BACK));
+    }
+
+    private static List<Fact> firstOf(Map<DeviceLine, Fact[]> ends, Predicate<DeviceLine> which, int most) {
+        return ends.entrySet().stream()
+                .filter(each -> which.test(each.getKey()))
+                .sorted(Map.Entry.comparingByKey(BY_DEVICE))
+                .limit(most)
+                .flatMap(each -> Stream.of(each.getValue()))
+                .toList();
     }
 
     private static @Nullable DeviceLine read(Fact line, Catalogue catalogue) {
