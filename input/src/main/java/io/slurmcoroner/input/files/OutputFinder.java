@@ -63,7 +63,7 @@ public final class OutputFinder {
         }
         if (config) {
             output.configLine(text);
-        } else if (!beginsAsMostLogLines(text)) {
+        } else if (!beginsAsMostLogLines(text) || output.awaitsRestOfRow()) {
             output.line(text, number);
             ofEvents = output.wasOfEvents();
             return output.wasOfJob();

@@ -21,6 +21,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Saved output of sacct and sacctmgr, from files to facts. */
 class SavedAccountingTest {
@@ -84,6 +86,38 @@ class SavedAccountingTest {
                                     8,
                                     new Details.Account("ada", "chem", null))));
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "a|b",
+                "a\nb",
+                "a\n",
+                "a`\n`b`\n\"c",
+                "a\nb\nme@login$ sacct\nc",
+                "a\nb\n5|5|x",
+                "a\n[2026-03-05T10:00:00.000] a line of a log",
+                "a\n{\"format\":\"poll/1\"}\nb"
+            })
+    void aJobsNameChangesNoOtherFieldOrRow(String name) throws IOException {
+        String runs = RUNS.replace("RUNNING", "FAILED").replace("Unknown", "2026-03-05T11:00:00");
+        read("sacct.txt", runs);
+        List<ClusterFact> clean = List.copyOf(facts);
+        facts.clear();
+
+        read("sacct.txt", runs.replace("train", name));
+
+        assertThat(facts).hasSize(2).isEqualTo(clean);
+    }
+
+    @Test
+    void aNameInTheLastColumnEndsNoTable() throws IOException {
+        read(
+                "sacct.txt",
+                "JobID|State|End|JobName\n7|FAILED|2026-03-05T10:00:00|a\nb\nc\n$ sacct\n8|FAILED|2026-03-05T10:00:00|d\n");
+
+        assertThat(facts).hasSize(2);
     }
 
     @Test

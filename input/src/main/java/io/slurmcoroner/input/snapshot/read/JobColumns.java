@@ -121,6 +121,14 @@ record JobColumns(JobRow.Origin origin, TableColumns table) {
         return names.subList(1, names.size() - 1).stream().anyMatch(table.freeText()::contains);
     }
 
+    /** Whether its rows are known by their ids and bars, and end with a user's text. */
+    boolean endsInFreeText() {
+        List<String> names = table.names();
+        return table.piped()
+                && names.get(0).startsWith(JobFields.ID)
+                && table.freeText().contains(names.get(names.size() - 1));
+    }
+
     /** Whether the line has a job's id where this table's rows have it, or else the look of a row. */
     boolean beginsRow(String line) {
         String[] cells = CELL_EDGE.split(line.strip(), 2);

@@ -1,5 +1,7 @@
 package io.slurmcoroner.input.snapshot.read;
 
+import static java.util.Objects.requireNonNull;
+
 import io.slurmcoroner.input.snapshot.JobRow;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -61,6 +63,36 @@ final class JobTable {
         return columns != null && columns.origin() == JobRow.Origin.SACCT;
     }
 
+    /** Whether a row with bars has broken off in a user's text, so that the next line is more of it. */
+    boolean awaitsRest() {
+        return columns != null
+                && !held.isEmpty()
+                && heldLength < LONGEST_BROKEN_ROW
+                && columns.table().piped()
+                && columns.canBreak()
+                && held.get(0).text().chars().filter(c -> c == '|').count()
+                        < columns.table().names().size() - 1;
+    }
+
+    /** Takes that line as it was saved, whatever it looks like. */
+    void takeRest(String line) {
+        Held first = held.get(0);
+        if (read(line.strip(), requireNonNull(columns)) != null) {
+            // It may also be the next row, after one that was cut off.
+            unreadable.accept(first.number());
+        }
+        held.set(0, new Held(first.text() + "\n" + line, first.number()));
+        heldLength += line.length() + 1;
+    }
+
+    /** Whether the line is the beginning of a row with bars, which no quoting explains. */
+    boolean beginsPipedRow(String line) {
+        return columns != null
+                && columns.table().piped()
+                && Character.isDigit(line.charAt(0))
+                && columns.beginsRow(line);
+    }
+
     void inCluster(String name) {
         finish();
         cluster = name;
@@ -85,6 +117,10 @@ final class JobTable {
             return true;
         }
         Matcher command = COMMAND.matcher(text);
+        if (table != null && table.endsInFreeText()) {
+            // The line may be more of that text, with further rows below it.
+            return false;
+        }
         if (text.contains("sacct") || text.contains("squeue")) {
             finish();
             jobOfCommand = command.find() ? command.group(1) : null;

@@ -140,6 +140,11 @@ public final class SavedOutput {
         return ofJob;
     }
 
+    /** Whether the next line is the rest of a job's row, however much it looks like a log's. */
+    public boolean awaitsRestOfRow() {
+        return jobTable.awaitsRest();
+    }
+
     public boolean wasOfEvents() {
         return wasOfEvents;
     }
@@ -155,6 +160,11 @@ public final class SavedOutput {
         ofJob = false;
         wasOfEvents = false;
         sinfo.confirm();
+        if (jobTable.awaitsRest()) {
+            jobTable.takeRest(saved);
+            ofJob = true;
+            return;
+        }
         if (PollJson.begins(saved)) {
             poll(saved);
             return;
@@ -166,7 +176,8 @@ public final class SavedOutput {
         }
         // A row of sacct may begin with a time, as a log's line does, and a name in it may hold any quoting.
         String text = line.text();
-        boolean bare = !text.startsWith("\"") && !text.startsWith("`") && !text.endsWith("`");
+        boolean bare = jobTable.beginsPipedRow(text)
+                || (!text.startsWith("\"") && !text.startsWith("`") && !text.endsWith("`"));
         boolean triedAsEvent = bare && eventTable.isOpen();
         if (triedAsEvent && takeEvent(line)) {
             return;
