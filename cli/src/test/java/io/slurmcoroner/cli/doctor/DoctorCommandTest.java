@@ -25,7 +25,8 @@ class DoctorCommandTest {
     @Test
     void soundLogsOnTheTopicPassAndTheirHostsAreListed() {
         Path config = TestBroker.settingsFile(TestBroker.fresh(), folder, "timezone = UTC");
-        Coroner.run("ship", "--config", config, SAMPLE);
+        Coroner.Result shipped = Coroner.run("ship", "--config", config, SAMPLE);
+        assertThat(shipped.exitCode()).as(shipped.err()).isZero();
 
         Coroner.Result result = Coroner.run("doctor", "--config", config, "--hosts");
 

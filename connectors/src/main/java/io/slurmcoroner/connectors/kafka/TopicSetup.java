@@ -12,7 +12,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TopicExistsException;
 
 /** Creates the topics that are missing, or says how to. */
@@ -102,6 +106,7 @@ public final class TopicSetup {
                 if (!present.contains(topic.name())) {
                     kafka.ask(
                             admin -> admin.createTopics(List.of(request(topic))).all());
+                    awaitLeaders(kafka, topic);
                 }
             } catch (ExecutionException e) {
                 if (!(e.getCause() instanceof TopicExistsException)) {
@@ -115,6 +120,21 @@ public final class TopicSetup {
                     "topics are missing or hidden and cannot be created (" + why + "); have an administrator run:\n"
                             + String.join("\n", commands),
                     null);
+        }
+    }
+
+    /**
+     * A leader that is not ready refuses a producer's first batch and may then take its second. From then on the first
+     * is out of sequence, and can never be delivered.
+     */
+    private static void awaitLeaders(Kafka kafka, Wanted topic) throws NotYet {
+        Map<TopicPartition, OffsetSpec> partitions = IntStream.range(0, topic.partitions())
+                .boxed()
+                .collect(Collectors.toMap(each -> new TopicPartition(topic.name(), each), each -> OffsetSpec.latest()));
+        try {
+            kafka.ask(admin -> admin.listOffsets(partitions).all());
+        } catch (ExecutionException e) {
+            throw new NotYet("the new topic " + topic.name() + " has no leader yet: " + Kafka.rootMessage(e), e);
         }
     }
 
