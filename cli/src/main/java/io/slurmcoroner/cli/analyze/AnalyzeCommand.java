@@ -120,7 +120,7 @@ public final class AnalyzeCommand implements Callable<Integer> {
     }
 
     private static void printPage(FileAnalysis.Result files, RecordFilter filter, Settings settings, PrintWriter out) {
-        RecordSource source = new FileSource(files.input(), files.errors());
+        RecordSource source = new FileSource(files.input(), files.errors()).withFleetsIn(files.snapshots());
         ReadModel model = new ReadModel(
                         filter.equals(RecordFilter.NONE) ? source : source.filtered(), ViewSettings.times(settings))
                 .with(

@@ -3,6 +3,7 @@ package io.slurmcoroner.cli.demo;
 import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.slurmcoroner.cli.analyze.FileAnalysis;
 import io.slurmcoroner.cli.options.ColourOption;
 import io.slurmcoroner.cli.options.Shutdown;
 import io.slurmcoroner.cli.records.TopicRecords;
@@ -18,6 +19,7 @@ import io.slurmcoroner.connectors.ship.FileShipper;
 import io.slurmcoroner.connectors.ship.ShipOptions;
 import io.slurmcoroner.engine.feed.FeedState;
 import io.slurmcoroner.input.Failure;
+import io.slurmcoroner.input.snapshot.Snapshot;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Topics;
 import io.slurmcoroner.views.live.LiveServer;
@@ -29,6 +31,7 @@ import io.slurmcoroner.views.terminal.TerminalLayout;
 import io.slurmcoroner.views.web.SavedView;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -55,6 +58,7 @@ import picocli.CommandLine.Spec;
         name = "demo",
         description = "Sends real Slurm logs through a real Kafka in this process, and prints the incidents.")
 public final class DemoCommand implements Callable<Integer> {
+    private static final String SAVED_NODES = "state-nodes.txt";
     private static final Duration PATIENCE = Duration.ofMinutes(3);
     // Nobody is paged here, so nothing needs holding back.
     private static final Map<String, String> SETTINGS =
@@ -101,7 +105,9 @@ public final class DemoCommand implements Callable<Integer> {
                         .sorted(Chronology.INCIDENTS)
                         .toList();
                 // The samples are all that will ever come, so their silence is no alarm.
-                ReadModel model = topics.model(FeedState.Unchecked::new, List::of)
+                ReadModel ofTopics = topics.model(FeedState.Unchecked::new, List::of);
+                ReadModel model = new ReadModel(
+                                ofTopics.source().withFleetsIn(snapshots(samples, settings)), ofTopics.times())
                         .with(incidents, topics.kills().current(any -> true));
                 if (serve == null) {
                     err.println("Read back from " + topics.incidents().name() + ":");
@@ -125,6 +131,21 @@ public final class DemoCommand implements Callable<Integer> {
         try (Stream<Path> entries = Files.list(folder)) {
             return entries.filter(Files::isDirectory).sorted().toList();
         }
+    }
+
+    /** The samples' saved output of scontrol, which stands in for the polls that tell a live view of all nodes. */
+    private static List<Snapshot> snapshots(List<Path> samples, Settings settings) {
+        return samples.stream()
+                .filter(sample -> Files.exists(sample.resolve(SAVED_NODES)))
+                .flatMap(sample -> FileAnalysis.of(
+                                List.of(sample.resolve(SAVED_NODES)),
+                                settings,
+                                null,
+                                new PrintWriter(Writer.nullWriter()))
+                        .snapshots()
+                        .stream()
+                        .map(snapshot -> snapshot.savedIn(String.valueOf(sample.getFileName()))))
+                .toList();
     }
 
     private static long ship(Kafka kafka, List<Path> samples, PrintWriter err) {

@@ -35,14 +35,18 @@ public final class FilterOptions {
     @Option(names = "--clusters", paramLabel = "NAME", split = ",", description = "Only these clusters.")
     List<String> clusters = new ArrayList<>();
 
-    @Option(names = "--job", paramLabel = "ID", split = ",", description = "Such as 4101, 4100_3, or an array's 4100.")
+    @Option(
+            names = "--job",
+            paramLabel = "ID",
+            split = ",",
+            description = "That hung or was ended: 4101, 4100_3, or an array's 4100.")
     List<String> jobs = new ArrayList<>();
 
     @Option(
             names = "--user",
             paramLabel = "USER",
             split = ",",
-            description = "The uid or name of the owner, or of whoever cancelled.")
+            description = "The uid or name of the owner of such a job, or of whoever cancelled.")
     List<String> users = new ArrayList<>();
 
     @Option(names = "--kind", paramLabel = "KIND", split = ",", description = "${COMPLETION-CANDIDATES}.")

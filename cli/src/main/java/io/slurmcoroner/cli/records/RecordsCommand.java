@@ -93,6 +93,8 @@ public abstract class RecordsCommand implements Callable<Integer> {
 
     /** An empty model for these files. */
     protected static ReadModel modelOf(FileAnalysis.Result files, Settings settings) {
-        return new ReadModel(new FileSource(files.input(), files.errors()), ViewSettings.times(settings));
+        return new ReadModel(
+                new FileSource(files.input(), files.errors()).withFleetsIn(files.snapshots()),
+                ViewSettings.times(settings));
     }
 }

@@ -6,15 +6,19 @@ import io.slurmcoroner.cli.options.TimeOption;
 import io.slurmcoroner.cli.records.RecordsCommand;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.input.Failure;
+import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
 import io.slurmcoroner.views.model.TimeRange;
 import io.slurmcoroner.views.review.IncidentCsv;
+import io.slurmcoroner.views.review.Repair;
+import io.slurmcoroner.views.review.RepairCsv;
 import io.slurmcoroner.views.review.Review;
 import io.slurmcoroner.views.status.ClusterStatus;
 import io.slurmcoroner.views.terminal.ReviewText;
 import io.slurmcoroner.views.terminal.TerminalLayout;
 import io.slurmcoroner.views.text.SafeText;
+import io.slurmcoroner.views.text.Times;
 import io.slurmcoroner.views.text.ViewJson;
 import io.slurmcoroner.views.web.SavedView;
 import java.io.BufferedWriter;
@@ -60,7 +64,16 @@ public final class ReportCommand extends RecordsCommand {
             names = "--format",
             paramLabel = "FORMAT",
             description = "html; text or json: the figures alone; csv: a row for each incident (default: html).")
-    ReportFormat format = ReportFormat.HTML;
+    @Nullable
+    ReportFormat format;
+
+    @Option(
+            names = "--repairs",
+            description =
+                    "Only the repair list: every node with two faults or more. As text (the default), csv or json.")
+    boolean repairs;
+
+    private record RepairList(List<Repair> repairList, Coverage coverage) {}
 
     @Option(
             names = {"-o", "--output"},
@@ -84,23 +97,28 @@ public final class ReportCommand extends RecordsCommand {
         refuseNodeWithout(paths);
         TimeRange period = FilterOptions.range(since, until, settings);
 
-        ReadModel model = read(paths, format != ReportFormat.CSV || paths.isEmpty());
-        Path file = output == null && format == ReportFormat.HTML && ColourOption.outputIsTerminal()
-                ? DEFAULT_PAGE
-                : output;
-        Consumer<PrintWriter> content = switch (format) {
-            case HTML -> out -> SavedView.write(model, period, Instant.now(), out);
-            case TEXT ->
-                out -> new ReviewText(new TerminalLayout(out, file == null && colour.enabled()), model.times())
-                        .print(Review.of(model, period), ClusterStatus.of(model, RecordFilter.NONE));
-            case JSON -> out -> out.println(ViewJson.forPrograms(Review.of(model, period)));
-            case CSV ->
-                out -> {
-                    IncidentCsv.write(model, period, out);
-                    // A table has no place for what could not be seen.
-                    new TerminalLayout(err(), false).coverage(model.coverage(period));
+        ReportFormat form = format != null ? format : repairs ? ReportFormat.TEXT : ReportFormat.HTML;
+        if (repairs && form == ReportFormat.HTML) {
+            throw Failure.usage("--repairs is text, csv or json; the page of the whole review has the list too");
+        }
+        ReadModel model = read(paths, paths.isEmpty() || (form != ReportFormat.CSV && !repairs));
+        Path file =
+                output == null && form == ReportFormat.HTML && ColourOption.outputIsTerminal() ? DEFAULT_PAGE : output;
+        Consumer<PrintWriter> content = repairs
+                ? out -> writeRepairs(Review.of(model, period), form, model.times(), out)
+                : switch (form) {
+                    case HTML -> out -> SavedView.write(model, period, Instant.now(), out);
+                    case TEXT ->
+                        out -> new ReviewText(new TerminalLayout(out, file == null && colour.enabled()), model.times())
+                                .print(Review.of(model, period), ClusterStatus.of(model, RecordFilter.NONE));
+                    case JSON -> out -> out.println(ViewJson.forPrograms(Review.of(model, period)));
+                    case CSV ->
+                        out -> {
+                            IncidentCsv.write(model, period, out);
+                            // A table has no place for what could not be seen.
+                            new TerminalLayout(err(), false).coverage(model.coverage(period));
+                        };
                 };
-        };
         if (file == null) {
             content.accept(out());
         } else {
@@ -108,6 +126,18 @@ public final class ReportCommand extends RecordsCommand {
             err().println("Wrote " + SafeText.of(file.toAbsolutePath().toString()));
         }
         return 0;
+    }
+
+    private void writeRepairs(Review review, ReportFormat form, Times times, PrintWriter out) {
+        switch (form) {
+            case JSON -> out.println(ViewJson.forPrograms(new RepairList(review.repairList(), review.coverage())));
+            case CSV -> {
+                RepairCsv.write(review.repairList(), times, out);
+                new TerminalLayout(err(), false).coverage(review.coverage());
+            }
+            case TEXT, HTML ->
+                new ReviewText(new TerminalLayout(out, output == null && colour.enabled()), times).printRepairs(review);
+        }
     }
 
     /** A new file is its owner's alone, since it holds lines that perhaps only root could read. */

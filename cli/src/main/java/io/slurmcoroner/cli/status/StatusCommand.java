@@ -18,7 +18,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code coroner status}. */
-@Command(name = "status", description = "Says which nodes are out and why: faults first, then held and planned.")
+@Command(
+        name = "status",
+        description = "Says which nodes are broken or out, and why: faults first, then held and planned.")
 public final class StatusCommand extends RecordsCommand {
     private static final int FAULTS = 3;
     private static final int CANNOT_TELL = 4;
@@ -37,7 +39,7 @@ public final class StatusCommand extends RecordsCommand {
 
     @Option(
             names = "--exit-code",
-            description = "Exit with " + FAULTS + " if a node is out for a fault, else with " + CANNOT_TELL
+            description = "Exit with " + FAULTS + " if a node is broken or out for a fault, else with " + CANNOT_TELL
                     + " if one could be without it being seen.")
     boolean exitCode;
 
@@ -51,7 +53,7 @@ public final class StatusCommand extends RecordsCommand {
         } else {
             new StatusText(new TerminalLayout(out(), colour.enabled()), model.times()).print(status);
         }
-        if (exitCode && status.faults() > 0) {
+        if (exitCode && (status.faults() > 0 || !status.broken().isEmpty())) {
             return FAULTS;
         }
         return exitCode && status.coverage().hasSeriousGap() ? CANNOT_TELL : 0;

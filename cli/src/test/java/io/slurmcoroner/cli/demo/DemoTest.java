@@ -42,6 +42,11 @@ class DemoTest {
             JsonNode status = Serving.json(Serving.urlIn(demo.output()) + "api/v1/status");
 
             assertThat(status.get("groups").findValuesAsText("cluster")).contains("extern-step", "held-by-admin");
+            JsonNode out =
+                    Serving.json(Serving.urlIn(demo.output()) + "page/out").get("view");
+            assertThat(out.at("/fleets/0/cells/0/node").asText()).isEqualTo("gpu-a-01");
+            assertThat(out.findValuesAsText("answer"))
+                    .anyMatch(answer -> answer.contains("part: GPU") && answer.contains("it ended 1 job"));
             assertThat(status.at("/coverage/gaps").findValuesAsText("serious")).containsOnly("false");
             assertThat(demo.terminate()).isZero();
         }

@@ -16,6 +16,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -181,5 +183,27 @@ class ReportCommandTest {
     @Test
     void aNodeWithNoFilesIsRefusedAndNotTakenForAFilter() {
         assertThat(Coroner.run("report", "--node=cn01").err()).contains("use `coroner node NAME`");
+    }
+
+    @Test
+    void fiveDrainsForOneGpuPutItsNodeOnTheRepairListAndInTheEvidence() throws IOException {
+        Files.writeString(
+                log,
+                IntStream.rangeClosed(1, 5)
+                        .mapToObj(day -> """
+                [2026-03-0DT10:00:00.000] update_node: node gpu17 reason set to: GPU 3 has fallen off the bus
+                [2026-03-0DT10:00:00.000] update_node: node gpu17 state set to DRAINED
+                [2026-03-0DT11:00:00.000] update_node: node gpu17 state set to IDLE
+                """.replace("0DT", "0" + day + "T"))
+                        .collect(Collectors.joining()));
+
+        assertThat(Coroner.run("report", "--repairs", log).out()).containsPattern("gpu17 +5 +4 +GPU \\(5\\)");
+        assertThat(Coroner.run("report", "--repairs", "--format=csv", log).out())
+                .contains("default,gpu17,5,GPU (5),");
+        assertThat(Coroner.run("report", "--repairs", "--format=json", log).out())
+                .contains("\"node\":\"gpu17\",\"faults\":5");
+        assertThat(Coroner.run("node", "gpu17", "--evidence", log).out())
+                .startsWith("Node gpu17: 5 faults")
+                .contains("fallen off the bus");
     }
 }

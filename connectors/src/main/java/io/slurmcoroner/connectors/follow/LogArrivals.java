@@ -42,6 +42,7 @@ public final class LogArrivals implements AutoCloseable {
     private final Map<String, Instant> lines = new HashMap<>();
     private final Map<String, Instant> polls = new HashMap<>();
     private final Map<String, Integer> nodes = new HashMap<>();
+    private final Map<String, String> hostlists = new HashMap<>();
     private final Map<TopicPartition, Long> positions = new HashMap<>();
     private @Nullable KafkaConsumer<byte[], byte[]> consumer;
     private Instant watchedSince = Instant.MIN;
@@ -72,7 +73,8 @@ public final class LogArrivals implements AutoCloseable {
         } catch (AuthorizationException e) {
             return null;
         }
-        return new FeedState.Arrivals(watchedSince, Map.copyOf(lines), Map.copyOf(polls), Map.copyOf(nodes));
+        return new FeedState.Arrivals(
+                watchedSince, Map.copyOf(lines), Map.copyOf(polls), Map.copyOf(nodes), Map.copyOf(hostlists));
     }
 
     /** The end of each partition at the last look. */
@@ -131,6 +133,7 @@ public final class LogArrivals implements AutoCloseable {
                 note(polls, poll.cluster(), arrived);
                 if (poll.allNodes() != null && polls.containsKey(poll.cluster())) {
                     nodes.put(poll.cluster(), (int) HostList.size(poll.allNodes()));
+                    hostlists.put(poll.cluster(), poll.allNodes());
                 }
             } catch (IllegalArgumentException damaged) {
                 // The service reports it, as a dead letter.

@@ -43,9 +43,23 @@ public sealed interface FeedState {
      *
      * @param watchedSince every record from then on was seen; of earlier ones, only some
      * @param nodes how many each cluster has, by its newest whole poll
+     * @param hostlists their names
      */
     record Arrivals(
-            Instant watchedSince, Map<String, Instant> lines, Map<String, Instant> polls, Map<String, Integer> nodes) {
+            Instant watchedSince,
+            Map<String, Instant> lines,
+            Map<String, Instant> polls,
+            Map<String, Integer> nodes,
+            Map<String, String> hostlists) {
+        /** Without the nodes' names. */
+        public Arrivals(
+                Instant watchedSince,
+                Map<String, Instant> lines,
+                Map<String, Instant> polls,
+                Map<String, Integer> nodes) {
+            this(watchedSince, lines, polls, nodes, Map.of());
+        }
+
         /** With no whole poll. */
         public Arrivals(Instant watchedSince, Map<String, Instant> lines, Map<String, Instant> polls) {
             this(watchedSince, lines, polls, Map.of());

@@ -163,7 +163,7 @@ public final class AskedJob {
     }
 
     /** Whether it is this job or, asked by the bare id of an array or heterogeneous job, one of its members. */
-    boolean is(Job job) {
+    public boolean is(Job job) {
         return (!isMember() && job.getId() == id) || plainIds.contains(job.getId()) || isNamedBy(job.getDisplayId());
     }
 

@@ -55,6 +55,9 @@ public final class FactSheet {
         if (incident.getMembers() != null) {
             sheet.add("Size", size(incident));
         }
+        if (incident.getPart() != null) {
+            sheet.add("Part", Damage.partAndRemedy(incident));
+        }
         if (incident.getJob() != null) {
             sheet.add("Job", sheet.job(incident.getJob()));
         }
@@ -72,7 +75,17 @@ public final class FactSheet {
         if (NodeId.of(incident) != null) {
             sheet.add(
                     "Counts",
-                    incident.getCountsAgainstNode() ? "as a fault of the node" : "not as a fault of the node");
+                    incident.getCountsAgainstNode()
+                            ? "as a fault of the node"
+                            : incident.getContinues() != null
+                                    ? "with the fault that it follows"
+                                    : "not as a fault of the node");
+        }
+        if (incident.getContinues() != null) {
+            sheet.add("Follows", "the fault " + incident.getContinues() + ", and is one with it");
+        }
+        if (incident.getRelapseOf() != null) {
+            sheet.add("Relapse", "of " + incident.getRelapseOf());
         }
         if (incident.getConfirmedBySlurm()) {
             sheet.add("Checked", "Slurm's own commands show it");
@@ -85,6 +98,9 @@ public final class FactSheet {
         }
         if (KnownHangs.includes(incident)) {
             Prevention.of(incident, incident.getTimeouts()).forEach(step -> sheet.add("Prevent", step));
+        }
+        if (incident.getVictimCount() > 0) {
+            sheet.add("Ended", Damage.total(incident));
         }
         return sheet.facts;
     }

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * One incident in full and in words, for someone who was just woken.
  *
  * @param standing its severity, kind and confidence
+ * @param earlier the fault that it continues, or is a relapse of
  * @param stuck what would not end
  * @param why what held it, or took the node out
  * @param cut the lists that were too long to keep whole
@@ -36,7 +37,9 @@ public record IncidentDetails(
         String standing,
         @Nullable String storm,
         @Nullable String supersededBy,
+        @Nullable String earlier,
         List<LabelledText> facts,
+        List<Damage.VictimLine> victims,
         List<Claim> stuck,
         List<Claim> why,
         List<String> notes,
@@ -70,7 +73,9 @@ public record IncidentDetails(
                         + Terms.of(incident.getConfidence()),
                 incident.getStormId(),
                 incident.getSupersededBy(),
+                incident.getContinues() != null ? incident.getContinues() : incident.getRelapseOf(),
                 FactSheet.of(incident, times),
+                Damage.victims(incident, times),
                 stuck(incident),
                 why(incident),
                 incident.getNotes().stream().map(note -> note(note, times)).toList(),

@@ -158,6 +158,11 @@ final class LiveRoutes {
                         model.nodesNamed(query.text("name").orElse("")).stream()
                                 .map(views::node)
                                 .toList());
+            case "job" ->
+                framed(
+                        views,
+                        pass(() -> views.job(
+                                query.text("id").orElse(""), model.incidents().newestFirst())));
             case "review" -> {
                 TimeRange period = query.period();
                 yield framed(views, pass(() -> views.review(Review.of(model, period), period)));

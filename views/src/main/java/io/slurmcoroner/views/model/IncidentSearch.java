@@ -16,7 +16,8 @@ import java.util.stream.Collectors;
  */
 public final class IncidentSearch {
     private static final Pattern STEP = Pattern.compile("^(\\d[\\d_+]*)\\.(?:batch|extern|interactive|\\d+)$");
-    private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d(?:-\\d\\d.*)?");
+    /** A date, or one of the {@link Labels}. */
+    private static final Pattern NO_TEXT = Pattern.compile("\\d{4}-\\d\\d(?:-\\d\\d.*)?|(?:part|lost|has):.*");
 
     private IncidentSearch() {}
 
@@ -51,7 +52,7 @@ public final class IncidentSearch {
         }
         Predicate<StoredIncident> byName = named(Set.copyOf(List.of(term.split(",", -1))));
         List<String> words = new ArrayList<>();
-        if (!DATE.matcher(term).matches()
+        if (!NO_TEXT.matcher(term).matches()
                 && (term.matches("\\d+") || all.stream().noneMatch(byName))) {
             SearchTerms.split(term, words);
         }

@@ -51,6 +51,10 @@ public record LostSpan(
 
     /** In words: the class of the reason that opened the outage, why it was planned, or the job. */
     public String cause() {
+        return cause(incident, lostTo);
+    }
+
+    static String cause(Incident incident, LostCause lostTo) {
         return switch (lostTo) {
             case completing -> "job in COMPLETING";
             case outage ->
@@ -62,6 +66,10 @@ public record LostSpan(
     }
 
     public boolean planned() {
+        return isPlanned(lostTo);
+    }
+
+    static boolean isPlanned(LostCause lostTo) {
         return lostTo != LostCause.completing && lostTo != LostCause.outage;
     }
 

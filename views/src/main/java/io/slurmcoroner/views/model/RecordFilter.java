@@ -14,6 +14,7 @@ import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.schemas.Trigger;
 import io.slurmcoroner.schemas.TriggerKind;
+import io.slurmcoroner.schemas.Victim;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -118,8 +119,15 @@ public record RecordFilter(
     static Stream<String> jobIds(Incident incident) {
         Members members = incident.getMembers();
         return Stream.concat(
-                jobIds(incident.getJob()),
+                jobsOf(incident).flatMap(RecordFilter::jobIds),
                 members == null ? Stream.of() : members.getJobIds().stream().map(String::valueOf));
+    }
+
+    /** The job that hangs, and the victims. */
+    public static Stream<Job> jobsOf(Incident incident) {
+        return Stream.concat(
+                Stream.ofNullable(incident.getJob()),
+                incident.getVictims().stream().map(Victim::getJob));
     }
 
     /** Every id that someone may know the job by: 4101, 4100_3 and the array's own 4100. */
@@ -133,7 +141,9 @@ public record RecordFilter(
     }
 
     static Stream<String> userIds(Incident incident) {
-        return userIds(incident.getJob(), incident.getTrigger(), incident.getRequestedBy());
+        return Stream.concat(
+                userIds(null, incident.getTrigger(), incident.getRequestedBy()),
+                jobsOf(incident).flatMap(job -> userIds(job, null, null)));
     }
 
     private static Stream<String> userIds(@Nullable Job job, @Nullable Trigger trigger, @Nullable String requester) {

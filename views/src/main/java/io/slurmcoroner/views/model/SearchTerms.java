@@ -57,16 +57,18 @@ public record SearchTerms(String names, String words) {
         if (incident.getPlanned() != null) {
             names.add("planned");
         }
-        if (KnownHangs.includes(incident)) {
-            names.add("hang");
-        }
+        names.addAll(Labels.of(incident));
         return names.stream();
     }
 
     private static Stream<String> texts(Incident incident) {
         Job job = incident.getJob();
         return Stream.of(
-                        Stream.of(incident.getSummary(), Objects.toString(incident.getPlanned(), null)),
+                        Stream.of(
+                                incident.getSummary(),
+                                incident.getDevice(),
+                                incident.getSerial(),
+                                Objects.toString(incident.getPlanned(), null)),
                         Stream.ofNullable(job)
                                 .flatMap(it -> Stream.of(it.getName(), it.getAccount(), it.getPartition())),
                         Stream.ofNullable(incident.getOutage()).map(Outage::getReason),

@@ -95,6 +95,14 @@ public record TopicSource(
                 ends.size() > 1);
     }
 
+    @Override
+    public Map<String, String> fleets() {
+        FeedState.Arrivals arrivals = feed.get() instanceof FeedState.KafkaThere there ? there.arrivals() : null;
+        Map<String, String> fleets = new HashMap<>(arrivals == null ? Map.of() : arrivals.hostlists());
+        fleets.keySet().removeIf(cluster -> !clusters.isEmpty() && !clusters.contains(cluster));
+        return fleets;
+    }
+
     private static LoggedPeriod upTo(Instant now, Instant from) {
         return new LoggedPeriod(1, Times.earlier(from, now).toEpochMilli(), now.toEpochMilli());
     }

@@ -31,6 +31,7 @@ final class ControllerTable {
                                 "",
                                 List.of(Text.shorten(error.line(), LONGEST_LINE), Text.number(error.count())),
                                 (double) error.count() / errors.get(0).count(),
+                                0,
                                 "neutral",
                                 null))
                         .toList(),

@@ -1,9 +1,8 @@
 package io.slurmcoroner.views.review;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
 import io.slurmcoroner.engine.text.Causes;
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.Outage;
 import io.slurmcoroner.schemas.Resume;
@@ -13,24 +12,19 @@ import io.slurmcoroner.views.incident.NodeReason;
 import io.slurmcoroner.views.model.LostSpan;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.TimeRange;
-import io.slurmcoroner.views.text.SafeText;
 import io.slurmcoroner.views.text.Times;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A row for each incident of a period. An outage's hours stand in the row of its first incident, so columns add up. */
 public final class IncidentCsv {
-    /** What a spreadsheet would take for a formula. */
-    private static final Pattern FORMULA = Pattern.compile("(?U)\\s*[=+@-]");
 
     private final Map<String, Function<Incident, @Nullable Object>> columns = new LinkedHashMap<>();
     private final Map<String, List<LostSpan>> spans;
@@ -55,10 +49,12 @@ public final class IncidentCsv {
         add("state_now", IncidentCsv::now, NodeReason::state);
         add("reason_now", IncidentCsv::now, NodeReason::reason);
         columns.put("planned", Incident::getPlanned);
-        columns.put("fault_node_hours", each -> number(hours(each, false).nodeHours()));
-        columns.put("planned_node_hours", each -> number(hours(each, true).nodeHours()));
-        add("fault_gpu_hours", each -> hours(each, false).gpuHours(), IncidentCsv::number);
-        add("planned_gpu_hours", each -> hours(each, true).gpuHours(), IncidentCsv::number);
+        columns.put(
+                "fault_node_hours", each -> CsvRows.number(hours(each, false).nodeHours()));
+        columns.put(
+                "planned_node_hours", each -> CsvRows.number(hours(each, true).nodeHours()));
+        add("fault_gpu_hours", each -> hours(each, false).gpuHours(), CsvRows::number);
+        add("planned_gpu_hours", each -> hours(each, true).gpuHours(), CsvRows::number);
         add("job", Incident::getJob, Job::getDisplayId);
         add("user", Incident::getJob, Job::getUserName);
         add("uid", Incident::getJob, Job::getUid);
@@ -76,20 +72,22 @@ public final class IncidentCsv {
         add("over_at", Incident::getOverAt, time);
         columns.put("counts_against_node", Incident::getCountsAgainstNode);
         add("resume_allowed", Incident::getResume, Resume::getAllowed);
+        columns.put("part", Incident::getPart);
+        columns.put("device", Incident::getDevice);
+        columns.put("serial", Incident::getSerial);
+        // A storm repeats its members' victims, and the column must add up.
+        add("victims", IncidentCsv::unlessStorm, Incident::getVictimCount);
+        add("victim_node_hours", IncidentCsv::unlessStorm, each -> CsvRows.number(each.getVictimNodeHours()));
+        columns.put("relapse_of", Incident::getRelapseOf);
     }
 
     public static void write(ReadModel model, TimeRange period, PrintWriter out) {
         ReviewInput input = ReviewInput.of(model, period);
         IncidentCsv csv = new IncidentCsv(input, period, model.times());
-        CsvWriter rows = CsvWriter.builder()
-                .lineDelimiter(LineDelimiter.LF)
-                .bufferSize(0)
-                .build(out);
-        rows.writeRecord(csv.columns.keySet());
+        CsvRows rows = new CsvRows(out);
+        rows.write(csv.columns.keySet().stream());
         for (Incident incident : input.incidentsIn(period)) {
-            rows.writeRecord(csv.columns.values().stream()
-                    .map(column -> cell(column.apply(incident)))
-                    .toList());
+            rows.write(csv.columns.values().stream().map(column -> column.apply(incident)));
         }
     }
 
@@ -100,6 +98,10 @@ public final class IncidentCsv {
                 incident -> Optional.ofNullable(part.apply(incident)).map(value).orElse(null));
     }
 
+    private static @Nullable Incident unlessStorm(Incident incident) {
+        return incident.getKind() == IncidentKind.storm ? null : incident;
+    }
+
     private static @Nullable NodeReason now(Incident incident) {
         return incident.getCurrent() != null ? NodeReason.of(incident) : null;
     }
@@ -108,14 +110,5 @@ public final class IncidentCsv {
         List<LostSpan> its = spans.getOrDefault(incident.getId(), List.of());
         return LostHours.Hours.of(
                 its.stream().filter(span -> span.planned() == planned).toList(), period);
-    }
-
-    private static String number(double hours) {
-        return String.format(Locale.ROOT, "%.4f", hours);
-    }
-
-    private static String cell(@Nullable Object value) {
-        String text = value == null ? "" : SafeText.of(value.toString());
-        return FORMULA.matcher(text).lookingAt() ? "'" + text : text;
     }
 }

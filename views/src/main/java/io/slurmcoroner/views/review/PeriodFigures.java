@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What a period cost. An incident counts in every period that it overlaps, and lost time only where it falls.
  *
  * @param since null, like {@code until}, where neither the caller nor the evidence gives one
- * @param lostTime null where the period is not covered, as is every count of 0
+ * @param lostTime null where the period is not covered, as are {@code impact} and every count of 0
  */
 public record PeriodFigures(
         @Nullable Instant since,
@@ -26,6 +26,7 @@ public record PeriodFigures(
         @Nullable Long outages,
         @Nullable Long kills,
         @Nullable LostHours lostTime,
+        @Nullable Impact impact,
         List<TimeToReturn> timeToReturn) {
 
     static PeriodFigures of(ReviewInput input, TimeRange period) {
@@ -42,6 +43,7 @@ public record PeriodFigures(
                 count(input.outages().stream().filter(period::overlaps), covered),
                 count(input.killsIn(period).stream(), covered),
                 covered == Coverage.Covered.NONE ? null : LostHours.of(input.spans(), period),
+                covered == Coverage.Covered.NONE ? null : Impact.of(input, period),
                 TimeToReturn.of(input.outages(), period));
     }
 

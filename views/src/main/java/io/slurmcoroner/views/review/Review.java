@@ -27,15 +27,15 @@ import org.jspecify.annotations.Nullable;
  * Every figure of a report. They are computed once, here, so that the text, the JSON and the pages cannot disagree.
  *
  * @param before the period before, if this one was given a start
- * @param repeatOffenders the worst of {@code repeatOffenderCount}
+ *
  * @param controller its starts and errors, if its log was read from files
  * @param counting how the outages with no logged end were counted
  */
 public record Review(
         PeriodFigures period,
         @Nullable PeriodFigures before,
-        List<RepeatOffender> repeatOffenders,
-        int repeatOffenderCount,
+        Changes changes,
+        List<Repair> repairList,
         List<TimeToDie> timeToDie,
         List<KillCount> killsByTrigger,
         @Nullable SlowCleanUps slowCleanUps,
@@ -44,7 +44,7 @@ public record Review(
         List<String> counting,
         Coverage coverage) {
 
-    private static final int OFFENDERS_LISTED = 10;
+    private static final int SLOW_NODES_LISTED = 10;
 
     /** The number of killed runs with one trigger. */
     public record KillCount(TriggerKind trigger, long count) {}
@@ -55,7 +55,7 @@ public record Review(
         ReviewInput input = ReviewInput.of(model, period);
         List<Incident> incidents = input.incidentsIn(period);
         List<KillStore.KillTimes> kills = input.killsIn(period);
-        List<RepeatOffender> offenders = RepeatOffender.of(incidents);
+
         PeriodFigures figures = PeriodFigures.of(input, period);
         List<SlowCleanUps.CleanUp> slow = kills.stream()
                 .map(KillStore.KillTimes::cleanUp)
@@ -68,12 +68,12 @@ public record Review(
                 since == null || until == null || !since.isBefore(until)
                         ? null
                         : PeriodFigures.of(input, before(since.atZone(calendar), until.atZone(calendar))),
-                offenders.stream().limit(OFFENDERS_LISTED).toList(),
-                offenders.size(),
+                Changes.of(input.outages(), period),
+                Repair.of(incidents),
                 TimeToDie.of(incidents, kills),
                 byTrigger(kills),
                 SlowCleanUps.together(slow),
-                SlowCleanUps.of(slow).stream().limit(OFFENDERS_LISTED).toList(),
+                SlowCleanUps.of(slow).stream().limit(SLOW_NODES_LISTED).toList(),
                 model.source().controller(period),
                 counting(input, period),
                 withGaps(input.coverage(), model));

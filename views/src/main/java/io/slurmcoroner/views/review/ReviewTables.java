@@ -3,20 +3,24 @@ package io.slurmcoroner.views.review;
 import static java.util.Objects.requireNonNull;
 
 import io.slurmcoroner.engine.explain.SlowCleanUps;
+import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.engine.text.Triggers;
 import io.slurmcoroner.input.text.Text;
+import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.views.model.Coverage;
-import io.slurmcoroner.views.model.NodeId;
+import io.slurmcoroner.views.model.Labels;
+import io.slurmcoroner.views.text.Amounts;
 import io.slurmcoroner.views.text.Times;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,15 +37,20 @@ public record ReviewTables(
         List<FigureTable> tables,
         Coverage coverage) {
 
-    private static final String UNKNOWN = "unknown";
+    private static final String UNKNOWN = Amounts.UNKNOWN;
     private static final String NOT_COVERED = "Cannot tell what this period cost: it is not covered";
 
     /**
      * A figure that heads the review.
      *
      * @param before the same figure for the period before, or empty
+     * @param behind the filters under which the list shows the incidents behind it; null if there are none
      */
-    public record KeyFigure(String label, String value, String before) {}
+    public record KeyFigure(
+            String label,
+            String value,
+            String before,
+            @Nullable Map<String, String> behind) {}
 
     /**
      * One table of the review.
@@ -50,21 +59,49 @@ public record ReviewTables(
      * @param columns all but the first and any without a heading hold numbers
      */
     public record FigureTable(
-            String key, String title, String reading, List<String> columns, List<FigureRow> rows, List<String> notes) {}
+            String key, String title, String reading, List<String> columns, List<FigureRow> rows, List<String> notes) {
+
+        /** Without the columns in which nothing is known. */
+        FigureTable trimmed() {
+            List<Integer> kept = IntStream.range(0, columns.size())
+                    .boxed()
+                    .filter(i -> i == 0
+                            || rows.stream()
+                                    .anyMatch(row -> !Set.of("", UNKNOWN).contains(row.cells.get(i))))
+                    .toList();
+            return new FigureTable(
+                    key,
+                    title,
+                    reading,
+                    kept.stream().map(columns::get).toList(),
+                    rows.stream()
+                            .map(row -> new FigureRow(
+                                    row.heading,
+                                    kept.stream().map(row.cells::get).toList(),
+                                    row.bar,
+                                    row.barBefore,
+                                    row.tone,
+                                    row.behind))
+                            .toList(),
+                    notes);
+        }
+    }
 
     /**
      * One row of a table.
      *
      * @param heading of the rows from here on, or empty
      * @param bar from 0 to 1
-     * @param faultsOf the node whose faults the row counts
+     * @param barBefore the same for the period before
+     * @param behind the filters under which the list shows the incidents behind it; null if there are none
      */
     public record FigureRow(
             String heading,
             List<String> cells,
             double bar,
+            double barBefore,
             String tone,
-            @Nullable NodeId faultsOf) {}
+            @Nullable Map<String, String> behind) {}
 
     public static ReviewTables of(Review review, Times times) {
         PeriodFigures now = review.period();
@@ -83,11 +120,16 @@ public record ReviewTables(
         }
         PeriodFigures compared = before == null || before.lostTime() == null ? null : before;
         List<FigureTable> tables = new ArrayList<>();
-        if (lost != null) {
+        Impact impact = now.impact();
+        if (lost != null && impact != null) {
+            tables.add(ImpactTables.changes(review.changes(), review.coverage()));
+            tables.add(ImpactTables.parts(impact, compared == null ? null : compared.impact()));
             tables.add(lostTime(lost, review, compared));
+            tables.add(ImpactTables.costliest(impact, review.coverage()));
             tables.add(timeToReturn(now, compared));
+            tables.add(ImpactTables.relapses(impact));
         }
-        tables.add(offenders(review));
+        tables.add(repairs(review));
         tables.addAll(timeToDie(review));
         if (review.slowCleanUps() != null) {
             tables.add(slowCleanUps(review.slowCleanUps(), review));
@@ -101,17 +143,20 @@ public record ReviewTables(
                 period(now, times),
                 beside,
                 totals(now, compared),
-                tables,
+                tables.stream()
+                        .filter(table -> !table.rows.isEmpty() || !table.reading.isEmpty())
+                        .map(FigureTable::trimmed)
+                        .toList(),
                 review.coverage());
     }
 
     private static String headline(double nodeHours, Coverage.Covered covered) {
         if (covered == Coverage.Covered.ALL) {
-            return hours(nodeHours) + " node-hours lost to faults";
+            return Amounts.hours(nodeHours) + " node-hours lost to faults";
         }
         return nodeHours == 0
                 ? "No loss was seen, but a part of the period is not covered"
-                : hours(nodeHours) + " node-hours lost to faults; a part of the period is not covered";
+                : Amounts.hours(nodeHours) + " node-hours lost to faults; a part of the period is not covered";
     }
 
     private static String period(PeriodFigures figures, Times times) {
@@ -123,25 +168,63 @@ public record ReviewTables(
         return since.isAfter(until) ? "From " + times.minuteWithZone(since) : times.range(since, until);
     }
 
+    public static FigureTable repairs(Review review) {
+        return ImpactTables.repairs(review.repairList(), review.coverage()).trimmed();
+    }
+
     private static List<KeyFigure> totals(PeriodFigures now, @Nullable PeriodFigures before) {
-        Map<String, Function<PeriodFigures, String>> figures = new LinkedHashMap<>();
-        figures.put(
-                "Node-hours, faults", it -> lost(it, lost -> hours(lost.faults().nodeHours())));
-        figures.put(
-                "Node-hours, planned",
-                it -> lost(it, lost -> hours(lost.planned().nodeHours())));
-        figures.put(
-                "GPU-hours, faults", it -> lost(it, lost -> hours(lost.faults().gpuHours())));
-        figures.put("Median time to return", it -> lost(it, lost -> median(it, TimeToReturn.ALL)));
-        figures.put("Incidents", it -> count(it.incidents()));
-        figures.put("Hangs", it -> count(it.hangs()));
-        figures.put("Storms", it -> count(it.storms()));
-        return figures.entrySet().stream()
-                .map(figure -> new KeyFigure(
-                        figure.getKey(),
-                        total(now, figure.getValue()),
-                        before == null ? "" : total(before, figure.getValue())))
+        record Total(String label, String search, Function<PeriodFigures, String> figure) {}
+        Stream<Total> ofNodes = Stream.of(
+                new Total(
+                        "Node-hours, faults",
+                        Labels.LOSS,
+                        it -> lost(it, lost -> Amounts.hours(lost.faults().nodeHours()))),
+                new Total(
+                        "Node-hours, planned",
+                        Labels.PLANNED_TIME,
+                        it -> lost(it, lost -> Amounts.hours(lost.planned().nodeHours()))),
+                new Total(
+                        "GPU-hours, faults",
+                        Labels.LOSS,
+                        it -> lost(it, lost -> Amounts.hours(lost.faults().gpuHours()))),
+                new Total("Median time to return", Labels.OUTAGE, it -> lost(it, lost -> median(it, TimeToReturn.ALL))),
+                new Total("Incidents", "", it -> count(it.incidents())),
+                new Total("Outages", Labels.OUTAGE, it -> count(it.outages())),
+                new Total("Hangs", Labels.HANG, it -> count(it.hangs())),
+                new Total("Storms", Terms.of(IncidentKind.storm), it -> count(it.storms())));
+        Stream<Total> ofJobs = Stream.of(
+                new Total("Jobs lost", Labels.VICTIMS, it -> harm(it, impact -> Text.number(impact.victims()))),
+                new Total(
+                        "Users hit",
+                        Labels.VICTIMS,
+                        it -> harm(
+                                it,
+                                impact -> impact.users() == 0 && impact.victims() > 0
+                                        ? UNKNOWN
+                                        : Text.number(impact.users()))),
+                new Total(
+                        "Their work, node-hours",
+                        Labels.VICTIMS,
+                        it -> harm(it, impact -> Amounts.hours(impact.victimNodeHours()))),
+                new Total(
+                        "Their work, GPU-hours",
+                        Labels.VICTIMS,
+                        it -> harm(it, impact -> Amounts.hours(impact.victimGpuHours()))));
+        // Without jobs' lines or accounting no victim can be seen, so a count of none says nothing.
+        boolean hurt = Stream.of(now, before)
+                .anyMatch(it -> it != null && it.impact() != null && it.impact().victims() > 0);
+        return Stream.concat(ofNodes, hurt ? ofJobs : Stream.of())
+                .map(each -> new KeyFigure(
+                        each.label,
+                        total(now, each.figure),
+                        before == null ? "" : total(before, each.figure),
+                        Map.of("q", each.search)))
+                .filter(each -> !each.value.equals(UNKNOWN))
                 .toList();
+    }
+
+    private static String harm(PeriodFigures figures, Function<Impact, String> figure) {
+        return Optional.ofNullable(figures.impact()).map(figure).orElse("not covered");
     }
 
     /** Only a period that is wholly covered has a total of 0. */
@@ -168,7 +251,7 @@ public record ReviewTables(
                 .forEach(old ->
                         causes.add(new LostHours.ByCause(old.cause(), old.planned(), 0, new LostHours.Hours(0, 0.0))));
         causes.sort(Comparator.comparing(LostHours.ByCause::planned));
-        double most = causes.stream()
+        double most = Stream.concat(causes.stream(), earlier.stream())
                 .mapToDouble(cause -> cause.hours().nodeHours())
                 .max()
                 .orElse(0);
@@ -184,14 +267,15 @@ public record ReviewTables(
                     first ? (cause.planned() ? "Planned" : "Faults") : "",
                     cells(
                             before,
-                            hours(hoursBefore),
+                            Amounts.hours(hoursBefore),
                             cause.cause(),
                             Text.number(cause.times()),
-                            hours(cause.hours().gpuHours()),
-                            hours(cause.hours().nodeHours())),
+                            Amounts.hours(cause.hours().gpuHours()),
+                            Amounts.hours(cause.hours().nodeHours())),
                     most == 0 ? 0 : cause.hours().nodeHours() / most,
+                    most == 0 ? 0 : hoursBefore / most,
                     cause.planned() ? "planned" : "outage",
-                    null));
+                    Map.of("q", Labels.lostTo(cause.cause()))));
         }
         List<String> note = new ArrayList<>(List.of("No hour of a node counts twice."));
         note.addAll(review.counting());
@@ -214,19 +298,29 @@ public record ReviewTables(
 
     private static FigureTable timeToReturn(PeriodFigures now, @Nullable PeriodFigures before) {
         List<FigureRow> rows = now.timeToReturn().stream()
-                .map(row -> plain(cells(
-                        before,
-                        before == null ? "" : median(before, row.cause()),
-                        row.cause(),
-                        Text.number(row.returns()),
-                        seconds(row.longestSeconds()),
-                        seconds(row.p90Seconds()),
-                        seconds(row.medianSeconds()))))
+                .map(row -> new FigureRow(
+                        "",
+                        cells(
+                                before,
+                                before == null ? "" : median(before, row.cause()),
+                                row.cause(),
+                                Text.number(row.returns()),
+                                seconds(row.longestSeconds()),
+                                seconds(row.p90Seconds()),
+                                seconds(row.medianSeconds())),
+                        0,
+                        0,
+                        "",
+                        Map.of(
+                                "q",
+                                row.cause().equals(TimeToReturn.ALL) ? Labels.OUTAGE : Labels.lostTo(row.cause()),
+                                "status",
+                                "resolved")))
                 .toList();
         return new FigureTable(
                 "time-to-return",
                 "Time to return",
-                rows.isEmpty() ? "No node came back from a fault." : "",
+                "",
                 cells(before, "Before", "Cause", "Returns", "Longest", "9 in 10", "Median"),
                 rows,
                 List.of("Of the outages that ended in the period and were not planned."));
@@ -240,41 +334,16 @@ public record ReviewTables(
                 .orElse("none");
     }
 
-    private static FigureTable offenders(Review review) {
-        boolean manyClusters = review.coverage().ends().size() > 1;
-        List<FigureRow> rows = review.repeatOffenders().stream()
-                .map(row -> new FigureRow(
-                        "",
-                        List.of(
-                                row.node() + (manyClusters ? " (" + row.cluster() + ")" : ""),
-                                Text.number(row.faults()),
-                                known(row.jobs(), row.faultsWithNoJob()),
-                                known(row.users(), row.faultsWithNoUser()),
-                                row.reading()),
-                        0,
-                        "",
-                        new NodeId(row.cluster(), row.node())))
-                .toList();
-        int more = review.repeatOffenderCount() - rows.size();
-        return new FigureTable(
-                "offenders",
-                "Repeat offenders",
-                rows.isEmpty() ? "No node had two faults of its own." : "",
-                List.of("Node", "Faults", "Jobs", "Users", ""),
-                rows,
-                notes(
-                        more > 0 ? "And " + Text.number(more) + " more." : "",
-                        "Storms, suspicions, planned work and an administrator's own drains do not count."));
-    }
-
-    private static String known(@Nullable Integer count, int unknown) {
-        return count == null ? UNKNOWN : (unknown > 0 ? "at least " : "") + Text.number(count);
-    }
-
     private static List<FigureTable> timeToDie(Review review) {
         String title = "How long steps take to die";
         if (review.timeToDie().isEmpty()) {
-            return List.of(new FigureTable("time-to-die", title, TimeToDie.NO_STEPS, List.of(), List.of(), List.of()));
+            return List.of(new FigureTable(
+                    "time-to-die",
+                    title,
+                    Objects.equals(review.period().hangs(), 0L) ? "" : TimeToDie.NO_STEPS,
+                    List.of(),
+                    List.of(),
+                    List.of()));
         }
         List<FigureTable> tables = new ArrayList<>();
         for (TimeToDie times : review.timeToDie()) {
@@ -291,8 +360,9 @@ public record ReviewTables(
                                     bin.limit().isEmpty() ? "" : "From " + bin.limit(),
                                     List.of(bin.range(), Text.number(bin.ended()), Text.number(bin.gaveUp())),
                                     (bin.ended() + bin.gaveUp()) / most,
+                                    0,
                                     bin.gaveUp() > bin.ended() ? "kill-failure" : "neutral",
-                                    null))
+                                    bin.gaveUp() == 0 ? null : Map.of("kind", IncidentKind.unkillable_step.name())))
                             .toList(),
                     notes(
                             times.timeouts() + ".",
@@ -328,13 +398,14 @@ public record ReviewTables(
         return new FigureTable(
                 "kills",
                 "Kills by trigger",
-                kills.isEmpty() ? "No kill is known." : "",
+                "",
                 List.of("Trigger", "Kills"),
                 kills.stream()
                         .map(row -> new FigureRow(
                                 "",
                                 List.of(Triggers.name(row.trigger()), Text.number(row.count())),
                                 (double) row.count() / kills.get(0).count(),
+                                0,
                                 "neutral",
                                 null))
                         .toList(),
@@ -352,20 +423,10 @@ public record ReviewTables(
     }
 
     private static FigureRow plain(List<String> cells) {
-        return new FigureRow("", cells, 0, "", null);
+        return new FigureRow("", cells, 0, 0, "", null);
     }
 
     private static String seconds(long seconds) {
         return Text.duration(seconds * 1000);
-    }
-
-    private static String hours(@Nullable Double hours) {
-        if (hours == null) {
-            return UNKNOWN;
-        }
-        if (hours > 0 && hours < 0.005) {
-            return "<0.01";
-        }
-        return String.format(Locale.ROOT, hours == 0 || hours >= 100 ? "%,.0f" : hours >= 1 ? "%.1f" : "%.2f", hours);
     }
 }

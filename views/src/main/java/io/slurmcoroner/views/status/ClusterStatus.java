@@ -29,6 +29,7 @@ public record ClusterStatus(
         int faults,
         int held,
         int planned,
+        List<BrokenNode> broken,
         List<OutGroup> groups,
         List<OpenIncident> open,
         Coverage coverage) {
@@ -46,7 +47,13 @@ public record ClusterStatus(
                 .distinct()
                 .forEach(node ->
                         OutGroup.of(node, model, coverage, filter::matches).ifPresent(single -> out.put(node, single)));
+        List<BrokenNode> broken = goingOn.stream()
+                .filter(each -> BrokenNode.isToldBy(each) && filter.matches(each))
+                .flatMap(each -> model.incidents().find(each.getId()).stream())
+                .map(stored -> BrokenNode.of(stored.whole()))
+                .toList();
         List<OpenIncident> open = goingOn.stream()
+                .filter(each -> !BrokenNode.isToldBy(each))
                 .filter(each -> each.getStatus() == Status.open && filter.matches(each))
                 .filter(each -> NodeId.of(each) == null || !out.containsKey(requireNonNull(NodeId.of(each))))
                 .sorted(Comparator.comparing(Incident::getSeverity)
@@ -56,13 +63,22 @@ public record ClusterStatus(
                 .toList();
         List<OutGroup> groups = OutGroup.join(List.copyOf(out.values()));
         return new ClusterStatus(
-                headline(out.keySet(), coverage, !filter.equals(RecordFilter.NONE)),
+                withBroken(broken, headline(out.keySet(), coverage, !filter.equals(RecordFilter.NONE))),
                 count(groups, OutGroup.Section.FAULT),
                 count(groups, OutGroup.Section.HELD),
                 count(groups, OutGroup.Section.PLANNED),
+                broken,
                 groups,
                 open,
                 coverage);
+    }
+
+    private static String withBroken(List<BrokenNode> broken, String ofOut) {
+        long nodes = broken.stream()
+                .map(each -> new NodeId(each.cluster(), each.node()))
+                .distinct()
+                .count();
+        return nodes == 0 ? ofOut : Text.count(nodes, "node") + " broken and still in service. " + ofOut;
     }
 
     private static int count(List<OutGroup> groups, OutGroup.Section section) {

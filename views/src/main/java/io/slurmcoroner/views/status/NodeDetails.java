@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,15 +53,20 @@ public record NodeDetails(
         List<Incident> past = model.incidents().of(node);
         OutGroup group = OutGroup.of(node, model, coverage, any -> true).orElse(null);
         OutNode out = group == null ? null : group.nodes().get(0);
-        Incident lead = out == null
-                ? null
-                : model.incidents()
-                        .find(out.incident())
-                        .map(StoredIncident::whole)
-                        .orElse(null);
+        Incident lead = Optional.ofNullable(out)
+                .map(OutNode::incident)
+                .or(() -> past.stream()
+                        .filter(BrokenNode::isToldBy)
+                        .map(Incident::getId)
+                        .findFirst())
+                .flatMap(model.incidents()::find)
+                .map(StoredIncident::whole)
+                .orElse(null);
         List<LabelledText> facts = new ArrayList<>();
         if (group != null) {
             addState(facts, group, model.times());
+        } else if (lead != null) {
+            facts.add(new LabelledText("Now", lead.getSummary()));
         }
         addPast(facts, node, past, coverage, model.times());
         boolean live = coverage.live().contains(node.cluster());
@@ -68,7 +74,9 @@ public record NodeDetails(
                 node.cluster(),
                 node.name(),
                 node.name()
-                        + (out == null ? " is not known to be out" : live ? " is out" : " is still out")
+                        + (lead == null
+                                ? " is not known to be out"
+                                : out == null ? " is broken and still in service" : live ? " is out" : " is still out")
                         + (live ? "" : " where the logs end"),
                 out,
                 facts,

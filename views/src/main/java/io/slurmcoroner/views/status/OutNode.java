@@ -3,6 +3,7 @@ package io.slurmcoroner.views.status;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.slurmcoroner.engine.text.Causes;
 import io.slurmcoroner.engine.text.Users;
+import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Incidents;
@@ -10,6 +11,7 @@ import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.Note;
 import io.slurmcoroner.schemas.NoteKind;
 import io.slurmcoroner.schemas.Outage;
+import io.slurmcoroner.views.incident.Damage;
 import io.slurmcoroner.views.incident.IncidentDetails;
 import io.slurmcoroner.views.incident.NodeReason;
 import io.slurmcoroner.views.text.Times;
@@ -18,6 +20,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -80,13 +83,22 @@ public record OutNode(
             answer.add("job " + job.getDisplayId() + (owner.isEmpty() ? "" : " of " + owner)
                     + (Incidents.isHang(lead) ? " would not end" : ""));
         }
-        lead.getExplanations().stream()
-                .map(Explanation::getText)
-                .findFirst()
+        Optional.of(Damage.part(lead))
+                .filter(part -> !part.isEmpty())
+                .map(part -> "part: " + part)
+                .or(() -> lead.getExplanations().stream()
+                        .map(Explanation::getText)
+                        .findFirst())
                 .or(() -> lead.getHints().stream()
                         .min(Comparator.comparing(hint -> Causes.isWhatIsStuck(hint.getCause())))
                         .map(IncidentDetails::guess))
                 .ifPresent(answer::add);
+        if (lead.getVictimCount() > 0) {
+            answer.add("it ended " + Text.count(lead.getVictimCount(), "job"));
+        }
+        if (lead.getRelapseOf() != null) {
+            answer.add("a relapse");
+        }
         Outage outage = lead.getOutage();
         if (outage != null && outage.getReason() != null && !outage.getReason().equals(reason.reason())) {
             answer.add("first out for \"" + outage.getReason() + "\"");

@@ -33,6 +33,8 @@ public final class IncidentText {
     /** How many members of a storm are printed; the first in full, as an example. */
     static final int MEMBERS_SHOWN = 3;
 
+    private static final int VICTIMS_SHOWN = 10;
+
     private final TerminalLayout layout;
     private final TerminalStyle style;
     private final Times times;
@@ -129,6 +131,17 @@ public final class IncidentText {
                 "Status",
                 status(incident) + style.plain(", " + details.standing() + supersession(details.supersededBy())));
         details.facts().forEach(fact -> layout.labelled(fact.label(), fact.text()));
+        layout.labelled(
+                "Victims",
+                details.victims().stream()
+                        .limit(VICTIMS_SHOWN)
+                        .map(victim -> "job " + victim.job() + " " + victim.text())
+                        .toList());
+        if (details.victims().size() > VICTIMS_SHOWN) {
+            layout.aside(TerminalLayout.UNDER_LABEL + "and " + Text.number(incident.getVictimCount() - VICTIMS_SHOWN)
+                    + " more; --format json has the largest "
+                    + details.victims().size());
+        }
         if (details.storm() != null) {
             layout.labelled("Storm", details.storm());
         }

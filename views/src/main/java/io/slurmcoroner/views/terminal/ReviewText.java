@@ -26,6 +26,8 @@ public final class ReviewText {
             layout.line(tables.before());
         }
         layout.coverage(tables.coverage());
+        // What changed leads, since a short period is asked for to learn just that.
+        tables.tables().stream().filter(ReviewText::leads).forEach(this::print);
         if (!tables.totals().isEmpty()) {
             layout.blank();
         }
@@ -38,9 +40,18 @@ public final class ReviewText {
                                 .toList(),
                         column -> column == 1)
                 .forEach(line -> layout.line("  " + line));
-        tables.tables().forEach(this::print);
+        tables.tables().stream().filter(table -> !leads(table)).forEach(this::print);
         layout.heading(status.headline());
         new StatusText(layout, times).printOut(status);
+    }
+
+    public void printRepairs(Review review) {
+        layout.coverage(review.coverage());
+        print(ReviewTables.repairs(review));
+    }
+
+    private static boolean leads(ReviewTables.FigureTable table) {
+        return table.key().equals("changes");
     }
 
     private void print(ReviewTables.FigureTable table) {

@@ -3,6 +3,7 @@ package io.slurmcoroner.views.terminal;
 import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.views.incident.NodeReason;
+import io.slurmcoroner.views.status.BrokenNode;
 import io.slurmcoroner.views.status.ClusterStatus;
 import io.slurmcoroner.views.status.NamedNode;
 import io.slurmcoroner.views.status.NodeDetails;
@@ -37,6 +38,7 @@ public final class StatusText {
     /** The nodes and the other open incidents, with no headline. */
     void printOut(ClusterStatus status) {
         boolean manyClusters = status.coverage().severalClusters();
+        printBroken(status.broken(), manyClusters);
         OutGroup.Section section = null;
         for (OutGroup group : status.groups()) {
             if (group.section() != section) {
@@ -53,7 +55,8 @@ public final class StatusText {
             printNodes(group);
         }
         if (!status.open().isEmpty()) {
-            layout.heading(status.groups().isEmpty() ? "Open incidents" : "Other open incidents");
+            layout.heading(
+                    status.groups().isEmpty() && status.broken().isEmpty() ? "Open incidents" : "Other open incidents");
             for (ClusterStatus.OpenIncident open :
                     status.open().stream().limit(OPEN_LISTED).toList()) {
                 layout.line("  " + open.summary());
@@ -63,6 +66,26 @@ public final class StatusText {
                 layout.aside("  and " + Text.number(status.open().size() - OPEN_LISTED)
                         + " more; --format json has them all");
             }
+        }
+    }
+
+    private void printBroken(List<BrokenNode> broken, boolean manyClusters) {
+        if (!broken.isEmpty()) {
+            layout.heading("Broken and still in service");
+        }
+        for (BrokenNode node : broken.subList(0, Math.min(broken.size(), OPEN_LISTED))) {
+            layout.line("  " + (manyClusters ? "cluster " + node.cluster() + ", " : "") + node.summary());
+            if (!node.command().isEmpty()) {
+                layout.command("    ", node.command());
+            }
+        }
+        if (broken.size() > OPEN_LISTED) {
+            layout.aside("  and "
+                    + HostList.fold(broken.stream()
+                            .skip(OPEN_LISTED)
+                            .map(BrokenNode::node)
+                            .distinct()
+                            .toList()) + "; --format json has them all");
         }
     }
 

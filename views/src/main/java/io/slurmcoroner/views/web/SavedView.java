@@ -1,6 +1,7 @@
 package io.slurmcoroner.views.web;
 
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.views.model.NodeId;
 import io.slurmcoroner.views.model.ReadModel;
@@ -14,9 +15,12 @@ import io.slurmcoroner.views.terminal.TerminalLayout;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -26,6 +30,8 @@ import java.util.stream.Collectors;
 public final class SavedView {
     /** Keeps the page within what a browser opens at once. */
     private static final int LISTED = 20_000;
+
+    private static final int JOBS_TOLD = 2000;
 
     private record SavedIncident(WebViews.IncidentView view, List<String> names, String words) {}
 
@@ -42,6 +48,7 @@ public final class SavedView {
             WebViews.ReviewView review,
             Iterator<SavedIncident> incidents,
             Iterator<WebViews.NodeView> nodes,
+            Iterator<JobView> jobs,
             int unlisted) {}
 
     private SavedView() {}
@@ -64,6 +71,13 @@ public final class SavedView {
                 .sorted(Comparator.comparing(StoredIncident::outline, IncidentRow.URGENT_FIRST))
                 .toList();
         List<StoredIncident> listed = wanted.stream().limit(LISTED).toList();
+        Map<String, List<StoredIncident>> byJob = new LinkedHashMap<>();
+        listed.forEach(each -> RecordFilter.jobsOf(each.outline())
+                .map(Job::getDisplayId)
+                .distinct()
+                .filter(id -> id.matches("\\d{1,10}([_+]\\d{1,10})?"))
+                .forEach(id ->
+                        byJob.computeIfAbsent(id, any -> new ArrayList<>()).add(each)));
         StringWriter text = new StringWriter();
         new ReviewText(new TerminalLayout(new PrintWriter(text), false), model.times())
                 .print(review, ClusterStatus.of(model, RecordFilter.NONE));
@@ -85,6 +99,10 @@ public final class SavedView {
                         .filter(Objects::nonNull)
                         .distinct()
                         .map(views::node)
+                        .iterator(),
+                byJob.entrySet().stream()
+                        .limit(JOBS_TOLD)
+                        .map(job -> views.job(job.getKey(), job.getValue()))
                         .iterator(),
                 wanted.size() - listed.size());
         ViewTemplate.saved(data, text.toString(), out);

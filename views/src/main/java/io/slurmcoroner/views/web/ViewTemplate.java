@@ -26,7 +26,17 @@ import java.util.stream.Stream;
 public final class ViewTemplate {
     private static final Pattern SLOT = Pattern.compile("\\{\\{(\\w+)}}");
     private static final List<String> SCRIPTS = List.of(
-            "dom.js", "address.js", "chart.js", "list.js", "out.js", "incident.js", "node.js", "review.js", "token.js");
+            "dom.js",
+            "address.js",
+            "chart.js",
+            "list.js",
+            "fleet.js",
+            "out.js",
+            "incident.js",
+            "node.js",
+            "job.js",
+            "review.js",
+            "token.js");
 
     private final String style = resource("page.css");
     private final String script;

@@ -2,6 +2,7 @@ package io.slurmcoroner.views.web;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import io.slurmcoroner.engine.text.Terms;
+import io.slurmcoroner.engine.why.AskedJob;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Status;
@@ -15,12 +16,15 @@ import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
 import io.slurmcoroner.views.model.StoredIncident;
 import io.slurmcoroner.views.model.TimeRange;
+import io.slurmcoroner.views.review.OutOverTime;
 import io.slurmcoroner.views.review.Review;
 import io.slurmcoroner.views.review.ReviewTables;
+import io.slurmcoroner.views.status.BrokenNode;
 import io.slurmcoroner.views.status.ClusterStatus;
 import io.slurmcoroner.views.status.NodeDetails;
 import io.slurmcoroner.views.status.OutGroup;
 import io.slurmcoroner.views.status.OutNode;
+import io.slurmcoroner.views.status.VendorEvidence;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -81,6 +85,9 @@ public final class WebViews {
     public record OutView(
             String headline,
             String tally,
+            List<FleetView> fleets,
+            List<BrokenNode> broken,
+            int moreBroken,
             List<NodeGroup> groups,
             List<IncidentRow> open,
             int moreOpen,
@@ -110,10 +117,15 @@ public final class WebViews {
             String summary,
             List<IncidentRow.Bar> bars) {}
 
-    public record IncidentView(IncidentRow row, IncidentDetails details, TimeAxis axis, List<LabelledText> commands) {}
+    public record IncidentView(
+            IncidentRow row,
+            IncidentDetails details,
+            TimeAxis axis,
+            List<LabelledText> commands,
+            @Nullable String job) {}
 
     /** The page lists a node's past itself, with the chart. */
-    public record NodeView(@JsonIgnoreProperties("past") NodeDetails details) {}
+    public record NodeView(@JsonIgnoreProperties("past") NodeDetails details, List<String> evidence) {}
 
     /**
      * The review of a period.
@@ -122,6 +134,7 @@ public final class WebViews {
      */
     public record ReviewView(
             ReviewTables tables,
+            @Nullable OutOverTime overTime,
             @Nullable Long from,
             @Nullable Long to) {}
 
@@ -160,6 +173,9 @@ public final class WebViews {
                         ? "Cannot tell which nodes are out: the period is not covered"
                         : status.headline(),
                 status.tally(),
+                FleetView.of(model.source().fleets(), status),
+                status.broken().stream().limit(OPEN_LISTED).toList(),
+                Math.max(0, status.broken().size() - OPEN_LISTED),
                 status.groups().stream().map(this::group).toList(),
                 status.open().stream()
                         .limit(OPEN_LISTED)
@@ -260,11 +276,27 @@ public final class WebViews {
                 row(incident),
                 IncidentDetails.of(incident, model.times(), coverage.hasSeriousGap()),
                 TimeAxis.of(incident),
-                OperatorCommands.of(incident));
+                OperatorCommands.of(incident),
+                incident.getJob() == null ? null : incident.getJob().getDisplayId());
+    }
+
+    /** @param among where to look for the incidents that name it */
+    public JobView job(String id, List<StoredIncident> among) {
+        AskedJob asked = AskedJob.parse(id);
+        return JobView.of(
+                id,
+                among.stream()
+                        .filter(each -> NodeId.of(each.outline()) != null
+                                && RecordFilter.jobsOf(each.outline()).anyMatch(asked::is))
+                        .limit(OPEN_LISTED)
+                        .map(StoredIncident::whole)
+                        .toList(),
+                coverage,
+                model.times());
     }
 
     public NodeView node(NodeId node) {
-        return new NodeView(NodeDetails.of(node, model, coverage));
+        return new NodeView(NodeDetails.of(node, model, coverage), VendorEvidence.of(node, model));
     }
 
     public ReviewView review(Review review, TimeRange reviewed) {
@@ -272,6 +304,7 @@ public final class WebViews {
         Instant until = reviewed.until();
         return new ReviewView(
                 ReviewTables.of(review, model.times()),
+                review.period().lostTime() == null ? null : OutOverTime.of(model, reviewed),
                 since == null ? null : since.toEpochMilli(),
                 until == null ? null : until.toEpochMilli());
     }

@@ -1,4 +1,4 @@
-// Every view has an address: #/out, #/incidents?q=cn01, #/incident/ID, #/node/NAME and #/review.
+// Every view has an address: #/out, #/incidents?q=cn01, #/incident/ID, #/node/NAME, #/job/ID and #/review.
 
 function readAddress() {
   const [, view, name, query] = location.hash.match(/^#?\/?([^/?]*)\/?([^?]*)\??(.*)$/);
@@ -28,9 +28,8 @@ function addressWith(changes) {
 
 const incidentLink = (id, ...content) => el('a', {href: addressOf('incident', id)}, content);
 
-function nodeLink(node, cluster, frame) {
-  return el('a.node', {href: addressOf('node', node, frame.clusters.length > 1 ? {cluster} : {})}, node);
-}
+const nodeAddress = (node, cluster, frame) => addressOf('node', node, frame.clusters.length > 1 ? {cluster} : {});
+const nodeLink = (node, cluster, frame) => el('a.node', {href: nodeAddress(node, cluster, frame)}, node);
 
 const formats = new Map();
 

@@ -1,6 +1,6 @@
 // Draws the view that the address names, and answers clicks and keys. The page starts at the end of this file.
 
-const PAGES = {out: outPage, incidents: listPage, incident: incidentPage, node: nodePage, review: reviewPage};
+const PAGES = {out: outPage, incidents: listPage, incident: incidentPage, node: nodePage, job: jobPage, review: reviewPage};
 const main = document.querySelector('main');
 const chart = new Chart(
     (item) => go(addressOf('incident', item.id)),
@@ -28,7 +28,7 @@ function drawFrame() {
     el('a', {href: addressOf(view), 'aria-current': [view, ...also].includes(address.view) && 'page'}, label);
   morph(byId('bar'), [
     el('p.masthead', 'Slurm Coroner', frame?.clusters.length === 1 && el('span.quiet', frame.clusters[0])),
-    el('nav', tab('out', 'Nodes out', 'node'), tab('incidents', 'Incidents', 'incident'), tab('review', 'Review')),
+    el('nav', tab('out', 'Nodes out', 'node'), tab('incidents', 'Incidents', 'incident', 'job'), tab('review', 'Review')),
     frame?.from_files && live
         ? el('p.connection', 'From files')
         : el(`p.connection.${lostAt || (live && alarms.length) ? 'lost' : live ? 'live' : ''}`, live && alarms.length ? 'Not current' : text),
@@ -57,7 +57,7 @@ function drawPage(page, fields) {
   for (const field of main.querySelectorAll('[data-value]')) {
     if (fields === 'all' || field !== document.activeElement) field.value = field.dataset.value;
   }
-  if (byId('chart')) chart.show(byId('chart'), page.chart, shown.address.params, shown.frame);
+  if (byId('chart')) chart.show(byId('chart'), page.chart, page.around ?? shown.address.params, shown.frame);
 }
 
 async function answerTo(address) {

@@ -16,7 +16,7 @@ class Chart {
   static TOP = 20;
   static AXIS = 36;
   static STORM_LABELS = 8;
-  static TONES = ['planned', 'outage', 'kill-failure', 'hang'];
+  static TONES = ['neutral', 'planned', 'outage', 'kill-failure', 'hang'];
 
   /** pick(item) is called on a click, and zoom(from, to) on a drag or a move. */
   constructor(pick, zoom) {

@@ -56,7 +56,7 @@ function nothingThere(title, text) {
 const incidentPage = {
   load: (source, {name}) => source.incident(name),
 
-  draw(view, {name}, frame) {
+  draw(view, {name}, frame, source) {
     if (!view) return nothingThere('No such incident', `Nothing ${frame.period ? `in the period ${frame.period}` : 'that was read'} has the id ${name}.`);
     const {row, details} = view;
     return {
@@ -68,11 +68,14 @@ const incidentPage = {
             el('p.links',
                 details.superseded_by && incidentLink(details.superseded_by, 'The incident that replaced it'),
                 row.node && el('span', 'Node ', nodeLink(row.node, row.cluster, frame)),
+                view.job && row.node && source.holdsJob(view.job) && jobLink(view.job, source),
+                details.earlier && source.holds(details.earlier) && incidentLink(details.earlier, 'The fault before it'),
                 row.storm && incidentLink(row.storm, 'Its storm'),
                 row.kind === 'storm' && el('a', {href: addressOf('incidents', '', {storm: row.id})}, 'Show its members'))),
         el('div.columns', {key: 'columns'},
             el('div',
                 block('about', 'Facts', factList([...details.facts, {label: 'Id', text: details.id}])),
+                block('victims', 'Victims', details.victims.map(({job, text}) => el('p', jobLink(job, source), ` ${text}`))),
                 block('stuck', 'What is stuck', claims(details.stuck)),
                 block('reasons', 'Why', claims(details.why))),
             el('div.urgent', notesBlock(details.notes), block('steps', 'What to do', nextSteps(details.steps)), resumeBlock(details.resume), respondBlock(view.commands))),

@@ -2,7 +2,7 @@
 
 const FIRST_ROWS = 25, MORE_ROWS = 100, MOST_ROWS = 2000, PRINTED_ROWS = 500;
 
-const SEARCH_HELP = 'Search takes nodes (cn01 cn02, cn[01-04], gpu*), job ids, users, labels and words of log lines. For a date, use Since and Until.';
+const SEARCH_HELP = 'Search takes nodes (cn01 cn02, cn[01-04], gpu*), job ids, users, labels such as part:gpu, and words of log lines. For a date, use Since and Until.';
 
 let printing = false;
 
@@ -56,7 +56,7 @@ function activeFilters(params, frame) {
 function chartBlock(list, params, frame) {
   const zoomed = params.from || params.to;
   const tool = (action, label, text) => el('button', {type: 'button', action, key: action, 'aria-label': label, title: label}, text);
-  const nodes = new Set(list.chart.map((item) => `${item.cluster} ${item.node}`)).size;
+  const nodes = new Set(list.chart.filter((item) => item.bars[0]?.tone !== 'neutral').map((item) => `${item.cluster} ${item.node}`)).size;
   const keys = {hang: 'will not die', 'kill-failure': 'out after a failed kill', outage: 'out for another reason', planned: 'planned', storm: 'storm'};
   return (nodes > 0 || zoomed) && el('section', {key: 'chart'},
       el('div.heading',

@@ -46,6 +46,9 @@ function openSource(changed, restated) {
     list: ({from, to, ...params}) => ask('list', {...params, since: from, until: to}),
     incident: (id) => ask('incident', {id}),
     node: (name) => ask('node', {name}),
+    job: (id) => ask('job', {id}),
+    holds: () => true,
+    holdsJob: () => true,
     review: (params) => ask('review', params),
 
     /** The answer sets a cookie. Returns whether the token was right. */

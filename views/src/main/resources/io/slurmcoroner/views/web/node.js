@@ -9,7 +9,7 @@ function resumeBlock(resume) {
 const nodePage = {
   async load(source, {name, params}) {
     const {frame, view: all} = await source.node(name);
-    const nodes = all.map((view) => view.details).filter((node) => !params.cluster || node.cluster === params.cluster);
+    const nodes = all.map((view) => ({...view.details, evidence: view.evidence})).filter((node) => !params.cluster || node.cluster === params.cluster);
     if (nodes.length !== 1) return {frame, view: {nodes}};
     const {view: list} = await source.list({...params, q: name, cluster: nodes[0].cluster, rows: rowsAsked(params)});
     return {frame, view: {nodes, list}};
@@ -36,6 +36,7 @@ const nodePage = {
             el('div.urgent', notesBlock(node.notes), resumeBlock(node.resume), block('steps', 'What to do', nextSteps(node.steps)), respondBlock(node.commands))),
         block('past', 'Its past',
             activeFilters({from: params.from, to: params.to}, frame), chartBlock(list, params, frame), listBlock(list, params, frame)),
+        block('vendor', 'For the vendor, with no user or job named', node.evidence.length > 0 && copyable(node.evidence.join('\n'))),
       ],
     };
   },

@@ -32,6 +32,13 @@ function nodeGroup(group, frame) {
           group.count > lines.length && el('p.note', withCode(`And ${number(group.count - lines.length)} more; \`coroner status\` lists all.`))));
 }
 
+function brokenNode(broken, frame) {
+  return el('div.group.kill-failure', {key: broken.incident},
+      el('div.group-head',
+          el('div.why', nodeLink(broken.node, broken.cluster, frame), el('p', incidentLink(broken.incident, broken.summary))),
+          broken.command && copyable(broken.command)));
+}
+
 const outPage = {
   load: (source) => source.out(),
 
@@ -45,6 +52,9 @@ const outPage = {
       title: out.headline,
       content: [
         el('div.title', el('h1', {tabindex: -1}, out.headline), el('p.quiet', out.tally && `${out.tally}. `, frame.coverage.read)),
+        fleetBlock(out.fleets, frame),
+        block('broken', 'Broken and still in service', out.broken.map((broken) => brokenNode(broken, frame)),
+            out.more_broken > 0 && el('a.plain', {href: addressOf('incidents', '', {status: 'open', kind: 'node_fault'})}, `${number(out.more_broken)} more`)),
         block('storms', 'Open storms', incidentRows(storms, frame)),
         sections,
         block('others', out.groups.length ? 'Other open incidents' : 'Open incidents',

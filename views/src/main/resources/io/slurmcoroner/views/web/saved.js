@@ -29,7 +29,7 @@ const stem = (name) => name.replace(/\d+$/, '');
 function termFor(term, all) {
   if (term.endsWith('*')) return (incident) => nodeOf(incident).startsWith(term.slice(0, -1));
   const byName = named(new Set(term.split(',')));
-  const inText = !/^\d{4}-\d\d(-\d\d.*)?$/.test(term) && (/^\d+$/.test(term) || !all.some(byName));
+  const inText = !/^(\d{4}-\d\d(-\d\d.*)?|(part|lost|has):.*)$/.test(term) && (/^\d+$/.test(term) || !all.some(byName));
   const words = inText && term.match(/[\p{L}\p{Nd}]+/gu);
   return (incident) => byName(incident)
       || (stem(term) === term && nodeOf(incident).startsWith(term))
@@ -79,6 +79,9 @@ function openSource() {
     list: (params) => framed({...savedList(data.incidents, params), none: data.none}),
     incident: (id) => framed(data.incidents.find((incident) => incident.view.row.id === id)?.view),
     node: (name) => framed(data.nodes.filter((view) => view.details.node === name)),
+    job: (id) => framed(data.jobs.find((view) => view.job === id)),
+    holds: (id) => data.incidents.some((incident) => incident.view.row.id === id),
+    holdsJob: (id) => data.jobs.some((view) => view.job === id),
     review: () => framed(data.review),
   };
 }

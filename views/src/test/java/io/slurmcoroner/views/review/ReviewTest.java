@@ -97,7 +97,7 @@ class ReviewTest {
     }
 
     @Test
-    void neitherAStormNorPlannedWorkMakesARepeatOffenderAndWhatNoLineNamesIsUnknown() {
+    void neitherAStormNorPlannedWorkPutsANodeOnTheRepairList() {
         List<Incident> all = new ArrayList<>(Examples.storm(3));
         Incident planned = Examples.fault("n1", ReasonClass.not_responding, hours(7), hours(8));
         planned.setPlanned(Planned.reboot);
@@ -109,10 +109,9 @@ class ReviewTest {
                 Examples.fault("cn08", ReasonClass.launch_failure, hours(1), hours(2)),
                 Examples.fault("cn08", ReasonClass.launch_failure, hours(3), hours(4))));
 
-        assertThat(of(TimeRange.ALWAYS, all.toArray(Incident[]::new)).repeatOffenders())
-                .containsExactly(
-                        new RepeatOffender("lab", "cn07", 2, 2, 0, 1, 0, "all jobs of uid 1001"),
-                        new RepeatOffender("lab", "cn08", 2, null, 2, null, 2, ""));
+        assertThat(of(TimeRange.ALWAYS, all.toArray(Incident[]::new)).repairList())
+                .extracting(Repair::node, Repair::faults, Repair::oneUser)
+                .containsExactly(tuple("cn07", 2, "uid 1001"), tuple("cn08", 2, ""));
     }
 
     @Test

@@ -169,4 +169,21 @@ class ClusterStatusTest {
                         "open: cn01 drained",
                         "resolved: cn01 drained: fan");
     }
+
+    @Test
+    void aBrokenNodeInServiceComesFirstWithTheCommandThatDrainsIt() {
+        Incident broken = Examples.broken("gpu7", KILLED);
+        ClusterStatus status = of(Examples.hang("cn01", 1, KILLED), broken);
+
+        assertThat(Examples.printed(layout -> new StatusText(layout, Times.UTC).print(status)))
+                .startsWith("1 node broken and still in service. 1 node still out")
+                .containsSubsequence(
+                        "gpu7 has a failed GPU",
+                        "scontrol update NodeName=gpu7 State=DRAIN 'Reason=GPU failed'",
+                        "Faults");
+        assertThat(status.open()).isEmpty();
+        assertThat(node("gpu7", broken))
+                .startsWith("gpu7 is broken and still in service")
+                .contains("State=DRAIN");
+    }
 }

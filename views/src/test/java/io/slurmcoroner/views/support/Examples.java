@@ -8,6 +8,7 @@ import io.slurmcoroner.schemas.Cause;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Confidence;
 import io.slurmcoroner.schemas.Current;
+import io.slurmcoroner.schemas.Harm;
 import io.slurmcoroner.schemas.HeldBy;
 import io.slurmcoroner.schemas.Hint;
 import io.slurmcoroner.schemas.Incident;
@@ -21,6 +22,7 @@ import io.slurmcoroner.schemas.Members;
 import io.slurmcoroner.schemas.Objection;
 import io.slurmcoroner.schemas.Outage;
 import io.slurmcoroner.schemas.OutageState;
+import io.slurmcoroner.schemas.Part;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Resume;
 import io.slurmcoroner.schemas.ResumeCode;
@@ -31,6 +33,7 @@ import io.slurmcoroner.schemas.TimelineEntry;
 import io.slurmcoroner.schemas.Timeouts;
 import io.slurmcoroner.schemas.Trigger;
 import io.slurmcoroner.schemas.TriggerKind;
+import io.slurmcoroner.schemas.Victim;
 import io.slurmcoroner.views.live.LiveOptions;
 import io.slurmcoroner.views.live.LiveServer;
 import io.slurmcoroner.views.model.FileSource;
@@ -46,6 +49,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 
 /** Records made by hand, for tests of how records are shown. */
 public final class Examples {
@@ -165,6 +169,48 @@ public final class Examples {
         hang.getOutage().setOpen(false);
         hang.getOutage().setEndedAt(back);
         return concluded(hang);
+    }
+
+    /** A drain for a GPU that ended these jobs of alice's, each after two hours on four nodes. */
+    public static Incident gpuFault(String node, Instant start, Instant end, long... jobs) {
+        Incident fault = fault(node, ReasonClass.health_check, start, end);
+        fault.setPart(Part.gpu);
+        fault.setDevice("0000:9a:00");
+        fault.setSerial("1324");
+        fault.setVictims(LongStream.of(jobs)
+                .mapToObj(id -> new Victim(
+                        new Job(
+                                id,
+                                Long.toString(id),
+                                1001L,
+                                null,
+                                start.minus(Duration.ofHours(2)),
+                                "alice",
+                                null,
+                                "llama-7b"),
+                        start,
+                        Harm.failed,
+                        false,
+                        4,
+                        null,
+                        false))
+                .toList());
+        fault.setVictimCount(jobs.length);
+        fault.setVictimNodeHours(8.0 * jobs.length);
+        return fault;
+    }
+
+    /** A node that is broken and still in service. */
+    public static Incident broken(String node, Instant start) {
+        return concluded(base("fault-" + node, IncidentKind.node_fault, node, start)
+                .setSummary(node + " has a failed GPU and still takes jobs")
+                .setPart(Part.gpu)
+                .setActions(List.of(new Action(
+                        ActionKind.drain,
+                        "Drain it",
+                        List.of("scontrol", "update", "NodeName=" + node, "State=DRAIN", "Reason=GPU failed"),
+                        List.of())))
+                .build());
     }
 
     public static Resume refusal(ResumeCode code) {

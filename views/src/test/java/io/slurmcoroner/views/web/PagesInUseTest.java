@@ -5,7 +5,12 @@ import static io.slurmcoroner.views.support.Examples.hours;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.slurmcoroner.input.snapshot.NodeSnapshot;
+import io.slurmcoroner.input.snapshot.SlurmConfig;
+import io.slurmcoroner.input.snapshot.Snapshot;
 import io.slurmcoroner.schemas.KillRecord;
+import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.views.live.LiveOptions;
 import io.slurmcoroner.views.live.LiveServer;
 import io.slurmcoroner.views.model.ReadModel;
@@ -173,5 +178,52 @@ class PagesInUseTest {
         assertThat(browser.evaluate("document.querySelectorAll('.periods a')[1].hash")
                         .asText())
                 .isEqualTo("#/review?since=2026-02-26+20%3A15");
+    }
+
+    @Test
+    void aFleetOfTenThousandShowsEachChangeInItsPlaceAndCostsAnElementOnlyForWhatIsWrong() {
+        Snapshot all = new Snapshot(
+                "lab",
+                0,
+                null,
+                List.of(NodeSnapshot.inService("cn[1-10000]", false, null)),
+                List.of(),
+                false,
+                SlurmConfig.UNKNOWN,
+                List.of());
+        ReadModel fleet = new ReadModel(model.source().withFleetsIn(List.of(all)), Times.UTC);
+        fleet.incidents().put(Examples.hang("cn202", 1, KILLED));
+        try (LiveServer live = Examples.serve(fleet, LiveOptions.PATIENCE)) {
+            browser.open(live.url(), 1280, "light");
+            browser.awaitText(".fleet", "10,000 nodes, from cn1 to cn10000, 200 to a row");
+
+            fleet.incidents().put(Examples.broken("cn10000", KILLED));
+            browser.awaitText(".broken .paste", "NodeName=cn10000");
+
+            assertThat(
+                            browser.evaluate(
+                                    "[...document.querySelectorAll('.cells a')].map((a) => `${a.className} ${a.style.gridRowStart} ${a.style.gridColumnStart}`)"))
+                    .extracting(JsonNode::asText)
+                    .containsExactly("mark-fault 2 2", "mark-broken 50 200");
+            assertThat(browser.evaluate("document.querySelectorAll('*').length").asInt())
+                    .isLessThan(200);
+        }
+    }
+
+    @Test
+    void eachFigureOfTheReviewLeadsToItsIncidentsInItsPeriod() {
+        model.with(
+                List.of(
+                        Examples.gpuFault("gpu1", KILLED, hours(1), 7),
+                        Examples.gpuFault("gpu2", hours(-300), hours(-299), 8),
+                        Examples.fault("gpu3", ReasonClass.not_responding, KILLED, hours(1))),
+                List.of());
+        for (String link : List.of(".parts td a", ".lost-time td a", ".totals div:last-child a")) {
+            open("review?since=2026-03-01T00:00:00Z", 1280, "node-hours");
+            browser.click(link);
+
+            browser.awaitText("h1", "1 of 3");
+            assertThat(browser.texts(".row .sentence").get(0)).as(link).startsWith("gpu1 ");
+        }
     }
 }

@@ -251,16 +251,16 @@ class WebViewTest {
     }
 
     @Test
-    void aRepeatOffendersLinkListsAsManyAsItsFaultsAndWhatNoLineNamesIsUnknown() throws IOException {
+    void aLinkOnTheRepairListGivesAsManyAsItsFaultsAndEmptyColumnsAreLeftOut() throws IOException {
         open(
                 List.of(
                         Examples.fault("cn1", ReasonClass.launch_failure, hours(1), hours(2)),
                         Examples.fault("cn1", ReasonClass.launch_failure, hours(3), hours(4)),
                         Examples.drain("cn1", "firmware", hours(5), hours(6))),
                 "#/review");
-        assertThat(browser.texts(".offenders td")).containsExactly("cn1", "2", "unknown", "unknown", "");
+        assertThat(browser.texts(".repairs td")).containsExactly("cn1", "2", "0");
 
-        browser.click(".offenders a");
+        browser.click(".repairs a");
 
         awaitNodesListed("cn1", "cn1");
     }
@@ -404,5 +404,27 @@ class WebViewTest {
         awaitNodesListed("cn01");
         browser.open(page + "#/incidents?q=cn02", DESKTOP, "light");
         browser.awaitText(".empty", "in the period 2026-03-05 10:15 to 15:15 UTC");
+    }
+
+    @Test
+    void aVictimLinksToItsJobAndBackAndHostileTextStaysTextOnTheWay() throws IOException {
+        Incident fault = Examples.gpuFault("gpu1", KILLED, null, 77);
+        fault.setDevice(Examples.HOSTILE);
+        open(List.of(fault, Examples.gpuFault("gpu1", hours(-5), hours(-4))), "#/review");
+        assertThat(browser.texts(".repairs").get(0)).contains(Examples.HOSTILE);
+
+        browser.click(".parts td a");
+        awaitNodesListed("gpu1", "gpu1");
+        browser.click(".row");
+        browser.awaitText(".victims", "Job 77 of alice");
+        browser.click(".victims a");
+        browser.awaitText(".answer", "gpu1");
+        assertThat(browser.texts(".beside canvas")).hasSize(1);
+        assertThat(browser.texts("img")).isEmpty();
+        browser.click(".behind .row");
+        browser.awaitText(".about", Examples.HOSTILE);
+        browser.click("a.node");
+        browser.awaitText(".vendor", Examples.HOSTILE);
+        assertThat(browser.texts("img")).isEmpty();
     }
 }
