@@ -32,7 +32,9 @@ public final class NoChangelogMain {
         };
         KafkaStreams streams = new KafkaStreams(
                 CoronerTopology.build(
-                        forgetful, Service.topologyOptions(kafka, settings), new StreamMeters(new SimpleMeterRegistry())),
+                        forgetful,
+                        Service.topologyOptions(kafka, settings),
+                        new StreamMeters(new SimpleMeterRegistry())),
                 StreamsProperties.of(
                         settings.get(KafkaSettings.APPLICATION_ID),
                         settings.get(KafkaSettings.DATA_DIR).resolve("state"),

@@ -20,11 +20,15 @@ final class PastClock {
                         Programs.require("faketime").toString(), "-m", "-f", "+0", "printenv", "LD_PRELOAD")
                 .start();
         environment = Map.of(
-                "LD_PRELOAD", new String(asked.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip(),
-                "FAKETIME", "-" + Duration.between(start, Instant.now()).toSeconds(),
+                "LD_PRELOAD",
+                new String(asked.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip(),
+                "FAKETIME",
+                "-" + Duration.between(start, Instant.now()).toSeconds(),
                 // Without these two, a JVM's timed waits end at once or never.
-                "FAKETIME_DONT_FAKE_MONOTONIC", "1",
-                "FAKETIME_FORCE_MONOTONIC_FIX", "0");
+                "FAKETIME_DONT_FAKE_MONOTONIC",
+                "1",
+                "FAKETIME_FORCE_MONOTONIC_FIX",
+                "0");
     }
 
     ProcessBuilder on(ProcessBuilder command) {

@@ -130,7 +130,8 @@ class ReleaseRecorder {
         call("silence", "--by=ada", "--cluster=south", "--for=4h", "gpu3", "new fans");
         run.eventually(() -> assertThat(site.findings("south").incidents())
                 .anyMatch(each -> each.getPlanned() != null)
-                .anyMatch(each -> each.getHostlist().equals("gpu2") && !each.getNotes().isEmpty()));
+                .anyMatch(each ->
+                        each.getHostlist().equals("gpu2") && !each.getNotes().isEmpty()));
     }
 
     /** The records that a command prints. */
@@ -150,7 +151,8 @@ class ReleaseRecorder {
     }
 
     private static ProcessBuilder launcher(Stream<String> arguments) {
-        return new ProcessBuilder(Stream.concat(Stream.of(System.getProperty("release.home") + "/bin/coroner"), arguments)
-                .toList());
+        return new ProcessBuilder(
+                Stream.concat(Stream.of(System.getProperty("release.home") + "/bin/coroner"), arguments)
+                        .toList());
     }
 }

@@ -1,22 +1,16 @@
 package io.slurmcoroner.connectors.slurm;
 
 import static io.slurmcoroner.connectors.support.HandBuilt.START;
-import static io.slurmcoroner.connectors.support.HandBuilt.noted;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import io.slurmcoroner.schemas.ResumeCode;
 import io.slurmcoroner.connectors.support.HandBuilt;
 import io.slurmcoroner.connectors.support.Programs;
 import io.slurmcoroner.schemas.Codec;
-import io.slurmcoroner.schemas.HeldBy;
-import io.slurmcoroner.schemas.History;
-import io.slurmcoroner.schemas.HistoryWindow;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
-import io.slurmcoroner.schemas.Outage;
-import io.slurmcoroner.schemas.Planned;
+import io.slurmcoroner.schemas.ResumeCode;
 import io.slurmcoroner.schemas.Status;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -147,9 +141,10 @@ class ResumeScriptTest {
 
     static Stream<Arguments> unfitIncidents() {
         return Stream.of(
- arguments(named("objected to", hang().setResume(HandBuilt.against(ResumeCode.fault))), "a case of fault"),
- arguments(named("undecided", hang().setResume(null)), "allows no resume"),
- arguments(named("not actionable", hang().setActionable(false)), "not actionable"),
+                arguments(
+                        named("objected to", hang().setResume(HandBuilt.against(ResumeCode.fault))), "a case of fault"),
+                arguments(named("undecided", hang().setResume(null)), "allows no resume"),
+                arguments(named("not actionable", hang().setActionable(false)), "not actionable"),
                 arguments(named("an outage", hang().setKind(IncidentKind.node_outage)), "not an open unkillable_step"),
                 arguments(named("withdrawn", hang().setStatus(Status.withdrawn)), "not an open unkillable_step"),
                 arguments(named("jobless", hang().setJob(null)), "no line names the job"),

@@ -1,8 +1,5 @@
 package io.slurmcoroner.connectors.support;
 
-import io.slurmcoroner.schemas.Resume;
-import io.slurmcoroner.schemas.ResumeCode;
-import io.slurmcoroner.schemas.Objection;
 import io.slurmcoroner.schemas.Action;
 import io.slurmcoroner.schemas.ActionKind;
 import io.slurmcoroner.schemas.Codec;
@@ -13,11 +10,14 @@ import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.Note;
 import io.slurmcoroner.schemas.NoteKind;
+import io.slurmcoroner.schemas.Objection;
 import io.slurmcoroner.schemas.Outage;
 import io.slurmcoroner.schemas.OutageState;
 import io.slurmcoroner.schemas.Planned;
 import io.slurmcoroner.schemas.PlannedTime;
 import io.slurmcoroner.schemas.ReasonClass;
+import io.slurmcoroner.schemas.Resume;
+import io.slurmcoroner.schemas.ResumeCode;
 import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.Status;
 import java.time.Duration;
@@ -45,7 +45,7 @@ public final class HandBuilt {
                 .setKind(IncidentKind.node_outage)
                 .setConfidence(Confidence.reported)
                 .setJob(null)
-.setResume(against(ResumeCode.cause))
+                .setResume(against(ResumeCode.cause))
                 .setStartedAt(down)
                 .setFaultAt(down)
                 .setSummary(node + " went down")
@@ -73,7 +73,11 @@ public final class HandBuilt {
     }
 
     public static Incident.Builder back(Incident.Builder outage, Instant at) {
-        return resolved(outage).setEndedAt(at).setOverAt(at).setLastEvidenceAt(at).setCurrent(null);
+        return resolved(outage)
+                .setEndedAt(at)
+                .setOverAt(at)
+                .setLastEvidenceAt(at)
+                .setCurrent(null);
     }
 
     public static Incident.Builder noted(Incident.Builder incident, String kind, Instant at) {
@@ -101,7 +105,9 @@ public final class HandBuilt {
                 .setStatus(Status.open)
                 .setSeverity(Severity.warning)
                 .setConfidence(Confidence.confirmed)
-                .setControllerEvidence(true).setConfirmedBySlurm(true).setActionable(true)
+                .setControllerEvidence(true)
+                .setConfirmedBySlurm(true)
+                .setActionable(true)
                 .setCluster("lab")
                 .setNodes(List.of(node))
                 .setNodeCount(1)
@@ -110,7 +116,8 @@ public final class HandBuilt {
                 .setLastEvidenceAt(drained)
                 .setSummary(node + " drained")
                 .setJob(Job.newBuilder().setId(4101).setDisplayId("4101").build())
-                .setOutage(outage(node, drained).build()).setResume(new Resume(true, List.of(), List.of()))
+                .setOutage(outage(node, drained).build())
+                .setResume(new Resume(true, List.of(), List.of()))
                 .setActions(List.of(new Action(ActionKind.resume, "if it is gone", List.of(), List.of())));
     }
 
@@ -131,7 +138,9 @@ public final class HandBuilt {
                 .setStatus(Status.open)
                 .setSeverity(Severity.critical)
                 .setConfidence(Confidence.confirmed)
-                .setControllerEvidence(true).setConfirmedBySlurm(true).setActionable(true)
+                .setControllerEvidence(true)
+                .setConfirmedBySlurm(true)
+                .setActionable(true)
                 .setCluster("lab")
                 .setNodes(List.of("cn01", "cn02", "cn03"))
                 .setStartedAt(at)
@@ -140,7 +149,12 @@ public final class HandBuilt {
     }
 
     public static Incident.Builder resolved(Incident.Builder incident) {
-        return copy(incident).setStatus(Status.resolved).setOverAt(incident.getLastEvidenceAt()).setActionable(false).setResume(null).setActions(List.of());
+        return copy(incident)
+                .setStatus(Status.resolved)
+                .setOverAt(incident.getLastEvidenceAt())
+                .setActionable(false)
+                .setResume(null)
+                .setActions(List.of());
     }
 
     public static Incident.Builder superseded(Incident.Builder incident, String successor) {

@@ -54,7 +54,8 @@ public final class Catalogue {
     private static Catalogue builtIn() {
         List<CatalogueEntry> entries = new ArrayList<>();
         List<ReasonWords> ofReasons = new ArrayList<>();
-        for (String name : List.of("routine", "jobs", "nodes", "gpus", "hardware", "kernel", "daemons", "output", "pending", "reasons")) {
+        for (String name : List.of(
+                "routine", "jobs", "nodes", "gpus", "hardware", "kernel", "daemons", "output", "pending", "reasons")) {
             try (InputStream in = requireNonNull(Catalogue.class.getResourceAsStream(name + ".catalogue"))) {
                 CatalogueFile.Entries read =
                         CatalogueFile.read(name, new String(in.readAllBytes(), StandardCharsets.UTF_8));
