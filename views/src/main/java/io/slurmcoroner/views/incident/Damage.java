@@ -11,7 +11,7 @@ import java.util.List;
 
 /** What broke and whom it hurt, in words. */
 public final class Damage {
-    /** @param job its id as squeue shows it */
+    /** A job, by the id that squeue shows, and what happened to it. */
     public record VictimLine(String job, String text) {}
 
     private Damage() {}

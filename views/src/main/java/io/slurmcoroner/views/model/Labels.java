@@ -25,7 +25,7 @@ public final class Labels {
         return "part:" + (part == null ? "none" : part.name());
     }
 
-    /** @param cause as {@link LostSpan#cause()} words it */
+    /** The label of a cause, as {@link LostSpan#cause()} words it. */
     public static String lostTo(String cause) {
         return "lost:" + cause.replace(' ', '_').toLowerCase(Locale.ROOT);
     }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** The nodes that went out in a period, that came back in it, and that were still out at its end. */
 public record Changes(List<Moved> wentOut, List<Moved> cameBack, List<Moved> stillOut) {
 
-    /** @param why the part, else the class of the reason, or why it was planned */
+    /** Nodes with one {@code why}: the part, else the class of the reason, or why it was planned. */
     public record Moved(String cluster, String why, int nodes, String hostlist) {}
 
     private record Key(String cluster, String why) {}

@@ -49,7 +49,7 @@ public record Impact(
         Relapses withinAWeek) {
     private static final int NODES_LISTED = 10;
 
-    /** @param part null where none is known */
+    /** What one part cost. The part is null where none is known. */
     public record ByPart(
             @Nullable Part part,
             long times,
@@ -60,7 +60,7 @@ public record Impact(
     public record ByNode(
             String cluster, String node, long times, long victims, double victimNodeHours, double nodeHours) {}
 
-    /** @param returns from a fault in the period, of those that could be watched for the whole time */
+    /** The returns from a fault in the period that could be watched for the whole time, and how many did not last. */
     public record Relapses(long returns, long failedAgain) {}
 
     static Impact of(ReviewInput input, TimeRange period) {

@@ -26,7 +26,7 @@ public record OutOverTime(List<Layer> layers, List<Slice> slices, double most) {
     /** A part, or planned work. */
     public record Layer(String name, String tone) {}
 
-    /** @param nodes for each layer, how many were out on average */
+    /** A stretch of time, and for each layer how many nodes were out on average. */
     public record Slice(long from, long to, boolean covered, List<Double> nodes) {}
 
     /** Null if no node was out. */

@@ -280,7 +280,7 @@ public final class WebViews {
                 incident.getJob() == null ? null : incident.getJob().getDisplayId());
     }
 
-    /** @param among where to look for the incidents that name it */
+    /** The job, as those among these incidents that name it tell of it. */
     public JobView job(String id, List<StoredIncident> among) {
         AskedJob asked = AskedJob.parse(id);
         return JobView.of(

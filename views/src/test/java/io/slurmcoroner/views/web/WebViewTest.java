@@ -181,7 +181,7 @@ class WebViewTest {
 
         browser.click(".row");
         browser.awaitText(".links", "Its storm");
-        browser.click(".links > a");
+        browser.click(".links > a[href*=storm]");
         browser.awaitText(".links", "Show its members");
         browser.click(".links > a");
 
