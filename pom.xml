@@ -23,6 +23,7 @@
     <module>views</module>
     <module>cli</module>
     <module>bench</module>
+    <module>packaging</module>
   </modules>
 
   <properties>

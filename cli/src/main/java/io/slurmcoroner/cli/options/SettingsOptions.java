@@ -1,5 +1,6 @@
 package io.slurmcoroner.cli.options;
 
+import io.slurmcoroner.cli.settings.InstalledSettings;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.views.text.Notices;
 import java.nio.file.Path;
@@ -37,7 +38,10 @@ public final class SettingsOptions {
     @Spec(Spec.Target.MIXEE)
     CommandSpec command;
 
-    @Option(names = "--config", paramLabel = "FILE", description = "The settings file (default: $CORONER_CONFIG).")
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description = "The settings file (default: $CORONER_CONFIG, else the installation's).")
     @Nullable
     Path config;
 
@@ -61,7 +65,8 @@ public final class SettingsOptions {
     public Settings settings() {
         String fromEnvironment = System.getenv().getOrDefault("CORONER_CONFIG", "");
         Path file = config == null && !fromEnvironment.isEmpty() ? Path.of(fromEnvironment) : config;
-        Settings settings = Settings.load(file, System.getenv(), fromOptions(), this::optionOf);
+        Settings settings = Settings.load(
+                file == null ? InstalledSettings.ifReadable() : file, System.getenv(), fromOptions(), this::optionOf);
         settings.warnings().stream()
                 .filter(warned::add)
                 .forEach(warning -> Notices.print(command.commandLine().getErr(), warning));

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param logs what is followed
  */
-record LocalCluster(@Nullable String nameInSlurm, List<Path> logs) {
+record LocalCluster(@Nullable String nameInSlurm, List<Path> logs, boolean hasAccounting) {
     static LocalCluster find(Settings settings) {
         ControllerConfig controller = ControllerConfig.ask(PollSettings.options(settings));
         if (!controller.runsOn(ThisMachine.name())) {
@@ -48,11 +48,12 @@ record LocalCluster(@Nullable String nameInSlurm, List<Path> logs) {
         for (Path log : logs) {
             // A folder that may not be entered hides whether the file is there.
             if (!Files.isReadable(log) && !Files.notExists(log)) {
-                throw Failure.usage("cannot read " + log + "; run as SlurmUser or root");
+                throw Failure.usage(
+                        "cannot read " + log + "; run as SlurmUser or root, or with `systemctl start coroner`");
             }
         }
         Follower.check(logs);
-        return new LocalCluster(controller.cluster(), logs);
+        return new LocalCluster(controller.cluster(), logs, controller.hasAccounting());
     }
 
     /**

@@ -164,7 +164,7 @@ public final class RunCommand implements Callable<Integer> {
                 LocalWork work = found == null
                         ? null
                         : new LocalWork(
-                                found.logs(),
+                                found,
                                 kafka,
                                 settings,
                                 meters,

@@ -64,6 +64,7 @@ public final class Credentials {
 
     /** Reads the embedded broker's login, or makes it, and leaves it for clients with the broker's address. */
     public static BrokerLogin brokerLogin(Settings settings, String brokers) {
+        settings.find(KafkaSettings.CREDENTIALS_DIR).ifPresent(Credentials::refuseAnotherUsers);
         Path file = clientFile(settings);
         BrokerLogin login = read(file)
                 .map(text -> BrokerLogin.in(text)
@@ -73,6 +74,21 @@ public final class Credentials {
         write(file, login.clientFile(brokers));
         write(file(settings, "kcat.conf"), login.kcatFile(brokers));
         return login;
+    }
+
+    /** Root's trial on an installed machine would else point the service's clients at its own broker. */
+    private static void refuseAnotherUsers(Path folder) {
+        try {
+            if (System.getProperty("user.name").equals("root") && (int) Files.getAttribute(folder, "unix:uid") != 0) {
+                throw Failure.usage(folder + " holds the login of a broker that runs as "
+                        + Files.getOwner(folder).getName()
+                        + "; start that with `systemctl start coroner`, or give this one another --credentials-dir");
+            }
+        } catch (NoSuchFileException notMadeYet) {
+            // It will be this user's.
+        } catch (IOException e) {
+            throw failure("read", folder, e);
+        }
     }
 
     private static Optional<String> read(Path file) {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.config.types.Password;
@@ -51,6 +52,10 @@ public final class KafkaSettings {
 
     /** The embedded broker's login goes to no address but the one that it was made for. */
     public static Kafka kafka(Settings settings) {
+        if (Stream.of(BOOTSTRAP_SERVER, COMMAND_CONFIG, CREDENTIALS_DIR, DATA_DIR)
+                .noneMatch(way -> settings.isGiven(way, ""))) {
+            InstalledSettings.refuseIfUnreadable();
+        }
         String brokers = settings.get(BOOTSTRAP_SERVER);
         // A config provider's variable is Kafka's to resolve.
         if (!brokers.matches(".*(:\\d|\\$\\{).*")) {

@@ -161,6 +161,10 @@ public final class RespondSettings {
                 programs(settings));
     }
 
+    public static boolean hasCommand(Settings settings) {
+        return !programs(settings).isEmpty();
+    }
+
     /** Not checked with the values, since one file serves machines that run no command. */
     public static List<Failure> missingPrograms(Settings settings) {
         List<Failure> refusals = new ArrayList<>();

@@ -15,9 +15,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param log null if it logs to syslog or the journal
  * @param hosts the primary and its backups
+ * @param hasAccounting whether it stores its jobs and events in a slurmdbd
  */
 public record ControllerConfig(
-        @Nullable String cluster, @Nullable Path log, List<String> hosts) {
+        @Nullable String cluster, @Nullable Path log, List<String> hosts, boolean hasAccounting) {
     /**
      * Asks Slurm.
      *
@@ -48,7 +49,8 @@ public record ControllerConfig(
                 values(output, "SlurmctldHost\\[\\d+]").stream()
                         .flatMap(names ->
                                 Stream.of(names.replaceFirst("\\(.*", "").split(",", -1)))
-                        .toList());
+                        .toList(),
+                values(output, "AccountingStorageType").contains("accounting_storage/slurmdbd"));
     }
 
     private static List<String> values(String output, String key) {

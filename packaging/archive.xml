@@ -3,12 +3,10 @@
   <id>archive</id>
   <formats>
     <format>tar.gz</format>
+    <!-- For the rpm, whose plugin reads no archive. -->
+    <format>dir</format>
   </formats>
   <files>
-    <file>
-      <source>${project.build.directory}/coroner.jar</source>
-      <fileMode>0644</fileMode>
-    </file>
     <file>
       <source>${project.build.directory}/coroner.bash</source>
       <outputDirectory>completion</outputDirectory>
@@ -17,15 +15,21 @@
   </files>
   <fileSets>
     <fileSet>
+      <directory>${project.build.directory}/man1</directory>
+      <outputDirectory>man/man1</outputDirectory>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
       <directory>..</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>bin/coroner</include>
         <include>connectors/*/coroner-*</include>
+        <include>connectors/subscriber/*.py</include>
       </includes>
       <excludes>
         <exclude>connectors/target/**</exclude>
-        <exclude>**/*.*</exclude>
+        <exclude>**/*.service</exclude>
       </excludes>
       <fileMode>0755</fileMode>
     </fileSet>
@@ -39,10 +43,12 @@
         <include>docs/**</include>
         <include>samples/**</include>
         <include>schemas/published/**</include>
+        <include>schemas/src/main/avro/records.avdl</include>
         <include>connectors/*/**/*.*</include>
       </includes>
       <excludes>
         <exclude>connectors/src/**</exclude>
+        <exclude>connectors/subscriber/*.py</exclude>
         <exclude>connectors/target/**</exclude>
       </excludes>
       <fileMode>0644</fileMode>
@@ -52,6 +58,17 @@
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>io.slurmcoroner:coroner-cli</exclude>
+      </excludes>
+      <fileMode>0644</fileMode>
+    </dependencySet>
+    <dependencySet>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>io.slurmcoroner:coroner-cli</include>
+      </includes>
+      <outputFileNameMapping>coroner.jar</outputFileNameMapping>
       <fileMode>0644</fileMode>
     </dependencySet>
   </dependencySets>
