@@ -23,7 +23,7 @@ public final class Incidents {
     /** Whether it counts against its node, unless it is in a storm. */
     public static boolean isFault(Incident incident) {
         if (incident.getContinues() != null || incident.getKind() == IncidentKind.node_fault) {
-            return incident.getContinues() == null;
+            return incident.getContinues() == null && incident.getPlanned() == null;
         }
         if (isHang(incident)) {
             return incident.getConfidence() != Confidence.suspected;

@@ -20,6 +20,7 @@ record SavedSite(Path folder) {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     /** A record that waited between two stages. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record HopRecord(String topic, int partition, byte[] key, byte[] value) {}
 
     static SavedSite unpack(String release, Path folder) throws IOException {

@@ -33,7 +33,7 @@ final class AccountingPoller {
     private static final Duration RUNS_AT_START = Duration.ofHours(1);
 
     /** By then the service has let go of a job's lines. */
-    private static final Duration MOST_BEHIND = Duration.ofHours(48);
+    private static final Duration MOST_BEHIND = Duration.ofDays(2);
 
     /** A run reaches the database a moment after its end, so each question reaches back into the last. */
     private static final Duration OVERLAP = Duration.ofMinutes(1);

@@ -118,15 +118,16 @@ final class NodeAggregate {
     /** Nothing is joined unless the node has had a fault, or may be a black hole. */
     private void runEndChanged(long at, boolean quickFailure) {
         long from = at - Victims.OUT_WITHIN - Victims.KERNEL_WITHIN;
-        if (from <= row().busyUntil()) {
-            tables.markNode(node, from);
-        } else if (quickFailure) {
-            // A broken script fails thousands of jobs in a few seconds.
+        boolean nearFault = from <= row().busyUntil();
+        if (quickFailure) {
+            // A broken script or a black hole fails thousands of jobs in a few seconds.
             tables.dirty()
                     .markForLater(
                             tables.id(DirtyKeys.Subject.NODE, node, 0),
-                            at,
+                            nearFault ? from : at,
                             tables.time() + Math.min(rules.pacing().stormInterval(), 2000));
+        } else if (nearFault) {
+            tables.markNode(node, from);
         }
     }
 

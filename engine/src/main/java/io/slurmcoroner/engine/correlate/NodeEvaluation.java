@@ -3,7 +3,6 @@ package io.slurmcoroner.engine.correlate;
 import static java.util.Objects.requireNonNull;
 
 import io.slurmcoroner.engine.hop.ToCorrelate;
-import io.slurmcoroner.engine.publish.Conclusions;
 import io.slurmcoroner.engine.publish.FaultRecord;
 import io.slurmcoroner.engine.publish.HangRecord;
 import io.slurmcoroner.engine.publish.OutageRecord;
@@ -71,7 +70,15 @@ final class NodeEvaluation {
     private final Map<String, List<LostTime>> lost = new HashMap<>();
     private final Map<String, List<Victims.Claim>> claims = new HashMap<>();
     /** By the time at which the node went out. */
-    private final Map<Long, Conclusions.Continued> continued = new HashMap<>();
+    private final Map<Long, Ended> continued = new HashMap<>();
+
+    /**
+     * A node fault that an outage has ended.
+     *
+     * @param id null if it was planned work, which the outage does not continue
+     * @param fault that of a part, if it began with one
+     */
+    private record Ended(@Nullable String id, @Nullable PartFault fault, boolean blackHole) {}
 
     private final BrokenParts brokenParts;
     private ResumeEvidence resumeEvidence = ResumeEvidence.NONE;
@@ -174,9 +181,9 @@ final class NodeEvaluation {
                     span.from(),
                     outage.endedBy(),
                     Witnesses.slurmShows(outage, snapshots),
-                    blame);
+                    blame,
+                    continuedBy(outage));
             Incident incident = OutageRecord.of(tables.cluster, node, outage, plan, around, rules);
-            continueFault(incident, outage);
             claim(span, outage, incident, plan.faultAt() == null && plan.now() != null);
             incidents.add(NodeIncident.of(node, outage, plan, incident, span));
             lost.put(span.id(), booking.add(incident, true, null, null));
@@ -189,8 +196,15 @@ final class NodeEvaluation {
     private void add(String id, NodeFault fault) {
         NodeSpan span = new NodeSpan(id, fault.from(), fault.until(), fault.from(), null);
         PartFault chief = KernelFaults.chief(fault.kernel());
+        Plan plan = Plan.of(fault.from(), fault.until(), read.context.windows(), tables.evidenceTime());
+        planChangesAt = Math.min(planChangesAt, plan.changesAt());
         if (fault.end() != null && fault.end().how() == NodeFault.How.WENT_OUT) {
-            continued.put(fault.until(), new Conclusions.Continued(id, chief));
+            continued.put(
+                    fault.until(),
+                    new Ended(
+                            plan.now() == null ? id : null,
+                            chief,
+                            !fault.blackHole().isEmpty()));
         }
         if (span.from() < read.ownFrom) {
             return;
@@ -203,27 +217,25 @@ final class NodeEvaluation {
                 span.from(),
                 fault.end() == null ? null : fault.end().line(),
                 accounted,
-                chief == null ? null : Blame.of(chief));
-        incidents.add(
-                NodeIncident.of(node, fault, FaultRecord.of(tables.cluster, node, id, fault, around, rules), span));
+                chief == null ? null : Blame.of(chief),
+                null);
+        incidents.add(NodeIncident.of(
+                node, fault, plan, FaultRecord.of(tables.cluster, node, id, fault, plan, around, rules), span));
         lost.put(id, List.of());
-        claims.put(id, Victims.of(fault, trouble.ends));
+        claims.put(id, plan.faultAt() == null ? List.of() : Victims.of(fault, trouble.ends));
         used.usedEnds(requireNonNull(claims.get(id)), span.isOpen());
         used.usedFaultLines(span);
         used.usedUpTo(span, span.from());
     }
 
-    private void continueFault(Incident incident, NodeOutage outage) {
-        Conclusions.Continued fault = continued.get(outage.opener().at());
-        if (fault != null) {
-            incident.setContinues(fault.id());
-        }
+    private @Nullable String continuedBy(@Nullable NodeOutage outage) {
+        Ended fault = outage == null ? null : continued.get(outage.opener().at());
+        return fault == null ? null : fault.id();
     }
 
     /** The kernel's line may be hours older than the outage that ends a node fault, and so not among its own. */
     private @Nullable Blame orContinued(@Nullable Blame own, @Nullable NodeOutage outage) {
-        Conclusions.Continued before =
-                outage == null ? null : continued.get(outage.opener().at());
+        Ended before = outage == null ? null : continued.get(outage.opener().at());
         PartFault fault = before == null ? null : before.fault();
         return fault == null
                         || (own != null && own.fault() != null && own.fault().isOfNode())
@@ -281,11 +293,11 @@ final class NodeEvaluation {
                 noticedAt,
                 hang.endedBy(),
                 Witnesses.slurmShows(hang, snapshots, own),
-                blame);
+                blame,
+                hang.openedItsOutage() ? continuedBy(hang.outage()) : null);
         Incident incident = HangRecord.of(tables.cluster, node, hang, clues, around, own);
         if (hang.openedItsOutage()) {
-            continueFault(incident, requireNonNull(hang.outage()));
-            claim(span, hang.outage(), incident, false);
+            claim(span, requireNonNull(hang.outage()), incident, false);
         }
         incidents.add(NodeIncident.of(node, hang, incident, span));
         lost.put(
@@ -319,17 +331,20 @@ final class NodeEvaluation {
             long noticedAt,
             @Nullable Fact end,
             boolean confirmed,
-            @Nullable Blame blame) {
+            @Nullable Blame blame,
+            @Nullable String continuedFault) {
         long until = Math.min(noticedAt + rules.kernelAfter(), end == null || !end.timed() ? Long.MAX_VALUE : end.at());
         return new Surroundings(
                 failedAt,
                 hostLines(origins, span.isOpen()).between(failedAt - rules.kernelBefore(), until),
                 past.linesBefore(failedAt),
-                read.context.notes.on(span.id(), span.from() - NodeSpan.margin(rules), span.to(), ids::contains),
+                read.context.notes.on(
+                        span.id(), span.from() - NodeSpan.margin(rules), span.to(), ids::contains, continuedFault),
                 gpus,
                 confirmed,
                 tables.firstHeard.at(),
-                blame);
+                blame,
+                continuedFault);
     }
 
     private HostLines hostLines(Set<String> origins, boolean forOpenIncident) {
@@ -353,6 +368,10 @@ final class NodeEvaluation {
                 .and(NodeCondition.completing(outage, hangs, snapshots))
                 .and(NodeCondition.unreachable(outage, snapshots))
                 .and(BrokenParts.inReason(Blames.namedBy(outage, node, rules)));
+        Ended before = continued.get(outage.opener().at());
+        if (before != null && before.blackHole()) {
+            resumeEvidence = resumeEvidence.and(NodeCondition.BLACK_HOLE);
+        }
         hangs.forEach(brokenParts::add);
         Long since = brokenParts.linesFrom();
         if (since != null) {

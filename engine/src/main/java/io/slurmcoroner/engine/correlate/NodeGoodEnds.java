@@ -11,7 +11,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** When jobs ended well on one node, in rows of five minutes, and when any did in the cluster. */
@@ -28,7 +27,11 @@ final class NodeGoodEnds implements NodeFaults.GoodEnds {
     record Ends(List<GoodEnd> all) {}
 
     /** The cluster's first and last in one minute. */
-    record Minute(long first, long last) {}
+    record Minute(long first, long last) {
+        boolean overlaps(long from, long until) {
+            return first <= until && from <= last;
+        }
+    }
 
     /** A node that is a black hole if any job has ended well between two times. */
     record Waiter(String node, long from, long until) {}
@@ -55,16 +58,14 @@ final class NodeGoodEnds implements NodeFaults.GoodEnds {
         if (known != null && known.first() <= at && at <= known.last()) {
             return;
         }
-        tables.goodMinutes.grow(
-                key,
-                known == null
-                        ? new Minute(at, at)
-                        : new Minute(Math.min(at, known.first()), Math.max(at, known.last())),
-                tables.expiry.ofLine());
+        Minute minute = known == null
+                ? new Minute(at, at)
+                : new Minute(Math.min(at, known.first()), Math.max(at, known.last()));
+        tables.goodMinutes.grow(key, minute, tables.expiry.ofLine());
         Waiting waiting = tables.awaitingGoodEnd.get(Key.NONE);
         List<Waiter> left = waiting == null ? new ArrayList<>() : new ArrayList<>(waiting.nodes());
         List<Waiter> woken = left.stream()
-                .filter(each -> each.from() <= at && at <= each.until())
+                .filter(each -> minute.overlaps(each.from(), each.until()))
                 .toList();
         if (!woken.isEmpty()) {
             woken.forEach(each -> tables.markNode(each.node(), each.from()));
@@ -124,10 +125,7 @@ final class NodeGoodEnds implements NodeFaults.GoodEnds {
     @Override
     public boolean anywhere(long from, long until) {
         Table.Row<Minute> row = tables.goodMinutes.find(
-                Key.NONE,
-                HostLines.minuteOf(from),
-                until,
-                minute -> LongStream.of(minute.first(), minute.last()).anyMatch(at -> from <= at && at <= until));
+                Key.NONE, HostLines.minuteOf(from), until, minute -> minute.overlaps(from, until));
         if (row == null) {
             awaited.add(new Waiter(node, from, until));
         } else if (used != null) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A node's incidents outside storms, in one row for each day. */
@@ -69,6 +70,18 @@ final class NodeHistory {
                     earlier.add(offences.get(i));
                 }
             }
+        }
+        if (incident.listing().continues()) {
+            // It is one fault with the one before it, and so as much of a repeat.
+            int last = IntStream.range(0, earlier.size())
+                    .filter(i -> earlier.get(i).fault())
+                    .findFirst()
+                    .orElse(-1);
+            History history = Offences.history(own, earlier);
+            history.setRepeatOffender(last >= 0
+                    && Offences.history(earlier.get(last), earlier.subList(last + 1, earlier.size()))
+                            .getRepeatOffender());
+            return history;
         }
         boolean fault = own.fault() && !inStorm;
         return Offences.history(new Offences.Offence(own.at(), own.job(), own.uid(), own.hang(), fault), earlier);

@@ -5,6 +5,7 @@ import io.slurmcoroner.engine.hop.ToCorrelate;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.diagnosis.HostLines;
 import io.slurmcoroner.engine.rules.hang.Hang;
+import io.slurmcoroner.engine.rules.part.HostMinutes;
 import io.slurmcoroner.engine.rules.part.KernelFaults;
 import io.slurmcoroner.engine.state.Key;
 import io.slurmcoroner.engine.state.Table;
@@ -35,7 +36,7 @@ final class NodeHosts {
                 .and(HostLines.minuteOf(minute.lines().get(0).at()));
         PackedFacts.Facts row = tables.hostMinutes.get(key);
         List<Fact> before = row == null ? List.of() : row.all();
-        List<Fact> after = HostLines.bounded(Evidence.sorted(before, minute.lines()), tables.rules.catalogue());
+        List<Fact> after = HostMinutes.bounded(Evidence.sorted(before, minute.lines()), tables.rules.catalogue());
         if (after.equals(before)) {
             return List.of();
         }

@@ -22,6 +22,7 @@ import io.slurmcoroner.schemas.Status;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +38,20 @@ record NodeIncident(
 
     static final String NODE_FAULTS = "node_faults";
 
-    static NodeIncident of(String node, NodeFault fault, Incident incident, NodeSpan span) {
-        return of(node, incident, span, NODE_FAULTS, fault.first(), fault.from(), fault.first(), null);
+    private static final Set<String> DRAINS_FOR_A_FAULT =
+            Set.of(ReasonClass.health_check.name(), ReasonClass.other.name());
+
+    static NodeIncident of(String node, NodeFault fault, Plan plan, Incident incident, NodeSpan span) {
+        Long faultAt = plan.faultAt();
+        return of(
+                node,
+                incident,
+                span,
+                faultAt == null ? null : NODE_FAULTS,
+                fault.first(),
+                Objects.requireNonNullElse(faultAt, 0L),
+                fault.first(),
+                null);
     }
 
     static NodeSpan spanOf(NodeHang joined, Rules rules) {
@@ -104,8 +117,9 @@ record NodeIncident(
                 job == null ? null : job.uid(),
                 Incidents.isHang(incident),
                 Incidents.isFault(incident));
-        // An outage that continues a node fault has had its storm, if there was one.
-        if (family == null || incident.getContinues() != null || node.isEmpty() || !first.timed()) {
+        // A drain for a node fault has had its storm, if there was one. A hang or a lost node is other news.
+        boolean told = incident.getContinues() != null && DRAINS_FOR_A_FAULT.contains(String.valueOf(family));
+        if (family == null || told || node.isEmpty() || !first.timed()) {
             return new NodeIncident(
                     incident,
                     span.listedAs(new NodeSpan.Listing(null, 0, offence, 0, incident.getContinues() != null, null)),

@@ -74,8 +74,9 @@ final class NodeIncidents {
         before.forEach(span -> unlist(span, after.get(span.id())));
         after.values()
                 .forEach(span -> tables.spans.update(span.keyIn(node), span, tables.expiry.ofIncident(span.isOpen())));
+        // An outage that a hang has taken over keeps its span, but is no incident any more.
         before.stream()
-                .filter(span -> span.listing() != null && !after.containsKey(span.id()))
+                .filter(span -> span.listing() != null && !lost.containsKey(span.id()))
                 .forEach(span -> tables.victims.replace(node, span, List.of(), true));
         for (NodeIncident incident : found) {
             tables.victims.replace(

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** What operators have said of one node, of one family's storms, or of one uid's repeated kills. */
 final class Notes {
@@ -88,8 +89,16 @@ final class Notes {
 
     /** The notes on an incident, and those whose own incident is gone and began within its time. */
     List<OperatorNote> on(String id, long from, long to, Predicate<String> stands) {
+        return on(id, from, to, stands, null);
+    }
+
+    /** The same, and what was said of the node fault that it continues. */
+    List<OperatorNote> on(String id, long from, long to, Predicate<String> stands, @Nullable String continued) {
         return all().stream()
                 .filter(note -> id.equals(note.incident())
+                        || (continued != null
+                                && continued.equals(note.incident())
+                                && note.verb() != OperatorNote.Verb.CLOSE)
                         || (note.incident() != null
                                 && note.incidentStart() != null
                                 && from <= note.incidentStart()

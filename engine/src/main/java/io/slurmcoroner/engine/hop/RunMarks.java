@@ -4,7 +4,7 @@ import io.slurmcoroner.engine.rules.victim.RunEnds;
 import io.slurmcoroner.input.facts.Details;
 import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.input.facts.Kind;
-import io.slurmcoroner.input.snapshot.RunState;
+import io.slurmcoroner.input.facts.RunState;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -35,7 +35,10 @@ public record RunMarks(List<Placed> starts, List<Long> goodExits, boolean failed
             if (fact.is(Kind.JOB_STARTED) && fact.timed() && fact.message().nodes() != null) {
                 starts.add(new Placed(fact.at(), fact.message().nodes()));
             } else if (fact.is(Kind.JOB_EXIT) && fact.timed() && fact.message().numberIs(0)) {
-                goodExits.add(fact.at());
+                // A wrong clock must not end a fault that has yet to begin.
+                if (!fact.line().isAhead()) {
+                    goodExits.add(fact.at());
+                }
             } else {
                 failed |= RunEnds.isFailure(fact)
                         || fact.is(Kind.BATCH_NODE_ERROR)

@@ -47,7 +47,7 @@ public sealed interface ToCorrelate {
 
     record RunEndGone(String nodes, long job, long at) implements ToCorrelate {}
 
-    /** @param gone whether a start that came late has shown that the run was on other nodes */
+    /** A run that ended well. It is {@code gone} if a start that came late has shown that it was on other nodes. */
     record EndedWell(String nodes, long job, long at, boolean gone) implements ToCorrelate {}
 
     record CancelFound(Series.Cancel cancel) implements ToCorrelate {}

@@ -1,7 +1,6 @@
 package io.slurmcoroner.engine.publish;
 
 import io.slurmcoroner.engine.rules.diagnosis.Advice;
-import io.slurmcoroner.engine.rules.part.PartFault;
 import io.slurmcoroner.engine.rules.resume.BrokenParts;
 import io.slurmcoroner.engine.rules.resume.ResumeDecision;
 import io.slurmcoroner.engine.rules.resume.ResumeEvidence;
@@ -34,9 +33,6 @@ public final class Conclusions {
             List<LostTime> lost,
             VictimTally victims,
             @Nullable String relapseOf) {}
-
-    /** A node fault that an outage has ended, and the fault of a part that it began with. */
-    public record Continued(String id, @Nullable PartFault fault) {}
 
     private Conclusions() {}
 

@@ -6,6 +6,7 @@ import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.rules.part.KernelFaults;
 import io.slurmcoroner.engine.rules.part.PartFault;
+import io.slurmcoroner.engine.rules.planned.Plan;
 import io.slurmcoroner.engine.rules.victim.NodeFault;
 import io.slurmcoroner.engine.rules.victim.NodeFaults;
 import io.slurmcoroner.engine.rules.victim.RunEnd;
@@ -15,6 +16,7 @@ import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
+import io.slurmcoroner.schemas.Severity;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,15 +30,16 @@ public final class FaultRecord {
     private FaultRecord() {}
 
     public static Incident of(
-            String cluster, String node, String id, NodeFault fault, Surroundings around, Rules rules) {
+            String cluster, String node, String id, NodeFault fault, Plan plan, Surroundings around, Rules rules) {
         NodeFault.End end = fault.end();
         Incident incident = Fields.incident(id, IncidentKind.node_fault, cluster, end == null, List.of(node));
         incident.setControllerEvidence(!fault.blackHole().isEmpty());
         incident.setStartedAt(Instant.ofEpochMilli(fault.from()));
-        incident.setFaultAt(incident.getStartedAt());
+        OutageRecord.addPlan(incident, plan);
+        incident.setSeverity(plan.now() == null ? Severity.warning : Severity.info);
         incident.setEndedAt(end == null ? null : Instant.ofEpochMilli(end.at()));
         PartFault chief = KernelFaults.chief(fault.kernel());
-        incident.setSummary(summary(node, fault, chief));
+        incident.setSummary(summary(node, fault, chief) + Phrases.planned(plan.now()));
         List<Fact> lines = Evidence.sorted(
                 fault.kernel().stream().map(PartFault::line).toList(),
                 fault.blackHole().stream().map(RunEnd::line).toList(),

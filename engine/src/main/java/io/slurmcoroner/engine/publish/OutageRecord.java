@@ -45,6 +45,14 @@ public final class OutageRecord {
                 opening(node, outage) + Phrases.part(around.blame()) + Phrases.planned(now) + Phrases.since(outage));
         add(incident, outage);
         Fields.evidence(incident, outage.lines(), outage.provenBack(), around.firstHeard());
+        addPlan(incident, plan);
+        Fields.oldNews(incident, outage.course().newsAt() == null);
+        around.addTo(incident, rules);
+        return incident;
+    }
+
+    static void addPlan(Incident incident, Plan plan) {
+        Window now = plan.now();
         incident.setPlanned(now == null ? null : now.why().inRecord());
         incident.setPlannedTimes(
                 Fields.capped(plan.times(), MAX_PLANNED_TIMES, "planned_times", incident.getTruncated()).stream()
@@ -55,9 +63,6 @@ public final class OutageRecord {
                                 time.window().name()))
                         .toList());
         incident.setFaultAt(instant(plan.faultAt()));
-        Fields.oldNews(incident, outage.course().newsAt() == null);
-        around.addTo(incident, rules);
-        return incident;
     }
 
     /** What an incident says of its node's outage, be it its own or one that a hang carries. */

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param ofNode the controller's sorted lines about the node before the failure
  * @param firstHeard the wall-clock time at which the cluster was first heard
  * @param blame the part that the evidence names, if any
+ * @param continues the id of the node fault that it has ended
  */
 public record Surroundings(
         long failedAt,
@@ -29,7 +30,8 @@ public record Surroundings(
         @Nullable Integer gpus,
         boolean confirmedBySlurm,
         long firstHeard,
-        @Nullable Blame blame) {
+        @Nullable Blame blame,
+        @Nullable String continues) {
     /** The incident must have its summary and its timeline by now. */
     void addTo(Incident incident, Rules rules) {
         String failure = incident.getKind() == IncidentKind.node_outage
@@ -52,8 +54,12 @@ public record Surroundings(
         incident.setExplanations(nearby.explanations());
         incident.setSummary(incident.getSummary() + nearby.clause());
         if (blame != null) {
-            blame.addTo(incident);
+            incident.setPart(blame.part());
+            incident.setDevice(blame.device());
+            incident.setSerial(blame.fault() == null ? null : blame.fault().serial());
+            incident.setRemedy(blame.fault() == null ? null : blame.fault().remedy());
         }
+        incident.setContinues(continues);
         incident.setGpus(gpus);
         incident.setConfirmedBySlurm(confirmedBySlurm);
         NoteRecords.add(incident, notes);

@@ -7,6 +7,7 @@ import io.slurmcoroner.engine.hop.ToCorrelate;
 import io.slurmcoroner.engine.hop.ToSessionize;
 import io.slurmcoroner.engine.rules.Evidence;
 import io.slurmcoroner.engine.rules.diagnosis.HostLines;
+import io.slurmcoroner.engine.rules.part.HostMinutes;
 import io.slurmcoroner.engine.rules.sequence.PidLines;
 import io.slurmcoroner.engine.state.Alarms;
 import io.slurmcoroner.engine.state.Key;
@@ -82,7 +83,7 @@ final class HostAggregate {
                 tables.hostMinutes,
                 Key.of(origin).and(HostLines.minuteOf(line.at())),
                 line,
-                lines -> HostLines.bounded(lines, tables.rules.catalogue()));
+                lines -> HostMinutes.bounded(lines, tables.rules.catalogue()));
         if (!minute.isEmpty()) {
             tables.send(new ToCorrelate.HostMinute(origin, minute));
         }

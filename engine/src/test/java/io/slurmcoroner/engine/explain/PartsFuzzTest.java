@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import io.slurmcoroner.engine.rules.Evidence;
-import io.slurmcoroner.engine.rules.diagnosis.HostLines;
+import io.slurmcoroner.engine.rules.part.HostMinutes;
 import io.slurmcoroner.engine.rules.part.KernelFaults;
 import io.slurmcoroner.engine.rules.part.PartFault;
 import io.slurmcoroner.engine.rules.part.ReasonParts;
@@ -69,8 +69,8 @@ class PartsFuzzTest {
             assertThat(KernelFaults.mends(fault.line(), fault, Catalogue.BUILT_IN))
                     .isFalse();
         }
-        List<Fact> kept = HostLines.bounded(lines, Catalogue.BUILT_IN);
-        assertThat(HostLines.bounded(kept, Catalogue.BUILT_IN)).isEqualTo(kept);
+        List<Fact> kept = HostMinutes.bounded(lines, Catalogue.BUILT_IN);
+        assertThat(HostMinutes.bounded(kept, Catalogue.BUILT_IN)).isEqualTo(kept);
     }
 
     private static void asCatalogue(String text) {

@@ -8,7 +8,10 @@ import io.slurmcoroner.engine.support.Story;
 import io.slurmcoroner.input.notes.OperatorNote;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
+import io.slurmcoroner.schemas.Objection;
 import io.slurmcoroner.schemas.Part;
+import io.slurmcoroner.schemas.ResumeCode;
+import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.Status;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -134,5 +137,54 @@ class NodeFaultTest {
                 .filteredOn(each -> each.getKind() == IncidentKind.storm)
                 .extracting(Incident::getPart, Incident::getNodeCount)
                 .containsExactly(tuple(Part.gpu, 3));
+    }
+
+    @Test
+    void jobsThatEndWellOnlyAfterTheRowDoNotMakeItABlackHole() {
+        failAtOnce("a1", 8, 3);
+        assertThat(runs("a2", 50, 1000, 200, 0).incidents()).isEmpty();
+    }
+
+    @Test
+    void onASilencedNodeItIsPlannedUntilTheSilenceEnds() {
+        story.noted(Polled.silence(0, "a1", 3600)).syslog("a1", 100, XID_79);
+        assertThat(story.incident())
+                .extracting(Incident::getSeverity, Incident::getFaultAt, Incident::getCountsAgainstNode)
+                .containsExactly(Severity.info, null, false);
+
+        assertThat(story.start(4000, 9, "a2").incident())
+                .extracting(Incident::getSeverity, Incident::getFaultAt, Incident::getCountsAgainstNode)
+                .containsExactly(Severity.warning, Story.at(3600), true);
+    }
+
+    @Test
+    void whatWasSaidOfItStaysWithTheOutageThatContinuesIt() {
+        story.syslog("a1", 0, XID_79);
+        story.noted(Polled.note(500, OperatorNote.Verb.ACK, story.incident())).drain(9000, "a1", "Kill task failed");
+
+        assertThat(story.incidents().get(1).getResume().getAgainst())
+                .extracting(Objection::getCode)
+                .contains(ResumeCode.operator);
+    }
+
+    @Test
+    void aBlackHoleThatHangsIsNotResumed() {
+        failAtOnce("a1", 8, 3);
+        runs("a2", 50, 1000, 30, 0).drain(300, "a1", "Kill task failed");
+
+        assertThat(story.incidents().get(1).getResume().getAgainst())
+                .extracting(Objection::getCode)
+                .contains(ResumeCode.fault);
+    }
+
+    @Test
+    void aNodeWithOneStillCountsTowardsAStormOfHangs() {
+        story.syslog("a1", 0, XID_79);
+        List.of("a1", "a2", "a3").forEach(node -> story.drain(9000, node, "Kill task failed"));
+
+        assertThat(story.incidents())
+                .filteredOn(each -> each.getKind() == IncidentKind.storm)
+                .extracting(Incident::getNodeCount)
+                .containsExactly(3);
     }
 }

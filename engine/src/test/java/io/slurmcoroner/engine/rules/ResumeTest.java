@@ -138,8 +138,14 @@ class ResumeTest {
         story.says(poll(100, DRAINED.flagged(true, false, false)));
         assertThat(against()).containsExactly(ResumeCode.completing);
 
-        story.resend(150, 7, "a1").says(poll(200, DRAINED));
+        story.resend(150, 7, "a1").says(poll(200, DRAINED)).says(Polled.listing(200, "a1"));
         assertThat(against()).isEmpty();
+    }
+
+    @Test
+    void aPollerOfTheLastReleaseCannotSayThat() {
+        story.resend(150, 7, "a1").says(poll(200, DRAINED));
+        assertThat(against()).containsExactly(ResumeCode.completing);
     }
 
     @Test

@@ -7,7 +7,7 @@ import io.slurmcoroner.engine.support.Accounted;
 import io.slurmcoroner.engine.support.Polled;
 import io.slurmcoroner.engine.support.Stages;
 import io.slurmcoroner.engine.support.Story;
-import io.slurmcoroner.input.snapshot.RunState;
+import io.slurmcoroner.input.facts.RunState;
 import io.slurmcoroner.schemas.Harm;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
@@ -169,5 +169,31 @@ class VictimTest {
         assertThat(faults)
                 .extracting(Incident::getRelapseOf)
                 .containsExactly(null, faults.get(0).getId(), null);
+    }
+
+    @Test
+    void aRowThatEndsMinutesAfterItsLineIsTheSameVictim() {
+        fails().accounts(Accounted.run(7, RunState.FAILED, "a[1-4]", 1001, 0, 3700))
+                .drain(3601, "a3", "NHC: check 7 failed");
+
+        assertThat(story.incident().getVictimCount()).isEqualTo(1);
+    }
+
+    @Test
+    void aFailedRowMakesNoVictimOfAJobThatWasCancelledOnRequest() {
+        story.request(3590, 7, 1001)
+                .cancelLine("a1", 3590, 7, "batch")
+                .controller(3592, "_job_complete: JobId=7 WTERMSIG 15")
+                .accounts(Accounted.run(7, RunState.FAILED, "a[1-4]", 1001, 0, 3592))
+                .drain(3601, "a3", "NHC: check 7 failed");
+        assertThat(hurtBy()).isEmpty();
+    }
+
+    @Test
+    void aLongRunThatIsRequeuedWhenAnothersPrologFailsIsNoVictim() {
+        Story accounted = new Story()
+                .accounts(Accounted.run(7, RunState.REQUEUED, "a[1-4]", 1001, 0, 3600))
+                .accounts(Accounted.event("a2", "DRAIN", "Prolog error", 3600, 4000));
+        assertThat(accounted.incident().getVictims()).isEmpty();
     }
 }

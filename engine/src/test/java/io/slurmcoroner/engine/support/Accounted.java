@@ -1,9 +1,9 @@
 package io.slurmcoroner.engine.support;
 
 import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.facts.RunState;
 import io.slurmcoroner.input.snapshot.EndedRun;
 import io.slurmcoroner.input.snapshot.NodeEvent;
-import io.slurmcoroner.input.snapshot.RunState;
 import org.jspecify.annotations.Nullable;
 
 /** Rows of accounting in a story, written the short way. Times are seconds into it. */

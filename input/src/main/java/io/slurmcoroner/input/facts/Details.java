@@ -1,6 +1,5 @@
 package io.slurmcoroner.input.facts;
 
-import io.slurmcoroner.input.snapshot.RunState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

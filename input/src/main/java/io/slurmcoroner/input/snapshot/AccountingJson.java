@@ -40,12 +40,14 @@ public final class AccountingJson {
 
     private static final byte[] KEY_BYTES = KEY.getBytes(StandardCharsets.UTF_8);
 
+    @SuppressWarnings("UnusedMethod") // Jackson reads its annotations.
     private interface RecordForm {
         @JsonInclude(JsonInclude.Include.NON_EMPTY)
         String cluster();
     }
 
     /** The numbers that are no times. */
+    @SuppressWarnings("UnusedMethod") // Jackson reads its annotations.
     private interface RunForm {
         @JsonRawValue
         @JsonProperty(required = true)

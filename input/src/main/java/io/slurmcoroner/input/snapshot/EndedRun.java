@@ -7,6 +7,7 @@ import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.input.facts.JobId;
 import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.input.facts.Message;
+import io.slurmcoroner.input.facts.RunState;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;

@@ -1,5 +1,6 @@
 package io.slurmcoroner.input.snapshot;
 
+import io.slurmcoroner.input.facts.RunState;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -35,6 +35,8 @@ public final class Nearby {
     private static final int MOST_EXPLANATIONS = 4;
 
     /**
+     * The lines beside a failure, and what they mean.
+     *
      * @param cut whether there were more lines
      * @param clause what the summary should add, if anything
      */
@@ -53,6 +55,8 @@ public final class Nearby {
     }
 
     /**
+     * Finds them.
+     *
      * @param failure the class of the outage, or {@link LineMeaning#HANG}
      * @param fault the kernel's line about the part that broke, which is always shown
      * @param onHost the sorted lines of the node's hosts around the failure, with the controller's errors that name it

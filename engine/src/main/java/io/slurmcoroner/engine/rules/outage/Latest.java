@@ -133,7 +133,7 @@ public record Latest(
         }
         Long reasonAt = fact.message().saidAt();
         boolean sameTime = since != null
-                && (reasonAt == null || EventRows.isBeginning(fact)
+                && ((reasonAt == null || EventRows.isBeginning(fact))
                         ? !news
                         : Math.abs(reasonAt - since) <= rules.neighbour());
         boolean own = news

@@ -192,6 +192,15 @@ public final class NodeSnapshots {
                 : requireNonNull(history.before(Long.MAX_VALUE)).node();
     }
 
+    /** Whether the latest snapshot, later than this time, has no job COMPLETING. Pollers before whole polls did not say. */
+    public boolean ruleOutCompletingAfter(long time) {
+        NodeSnapshot latest = latestAfter(time);
+        return latest != null
+                && latest.rulesOutCompleting()
+                && (requireNonNull(history.before(Long.MAX_VALUE)).series() == null
+                        || listings.firstPollAfter(time + rules.neighbour()) != null);
+    }
+
     /** Whether a line is dated after its arrival, and Slurm has denied it since. Else it could outrank Slurm for years. */
     public boolean deny(Fact line) {
         if (!line.line().isAhead()) {

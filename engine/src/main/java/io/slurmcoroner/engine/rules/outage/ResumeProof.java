@@ -38,19 +38,23 @@ public final class ResumeProof {
         return holder == null ? outage : outage.heldBy(Holder.stronger(outage.holder(), holder));
     }
 
-    private static boolean wasOutJustBefore(Fact first, NodeSnapshots snapshots) {
+    /** A poll is dated by its start, so the one that shows this very drain can be a moment older than its line. */
+    private static @Nullable Fact snapshotBefore(Fact first, NodeSnapshots snapshots) {
         Fact said = snapshots.before(first.at());
-        // A poll is dated by its start, so the one that shows this very drain can be a moment older than its line.
-        if (said != null && said.isKillFailure() && first.at() - said.at() <= NodeSnapshots.SAME_EVENT) {
-            said = snapshots.before(said.at());
-        }
+        return said != null && said.isKillFailure() && first.at() - said.at() <= NodeSnapshots.SAME_EVENT
+                ? snapshots.before(said.at())
+                : said;
+    }
+
+    private static boolean wasOutJustBefore(Fact first, NodeSnapshots snapshots) {
+        Fact said = snapshotBefore(first, snapshots);
         return said != null && first.at() - said.at() <= NEAR_SNAPSHOT && NodeStates.takenOut(said) != null;
     }
 
     private static @Nullable Holder holderBefore(Fact first, NodeSnapshots snapshots, Past past) {
         boolean logged = !first.is(Kind.NODE_SNAPSHOT);
         Starts.Start start = logged ? past.lastStartBy(first.at()) : null;
-        Fact said = snapshots.before(first.at());
+        Fact said = snapshotBefore(first, snapshots);
         long known = Math.max(start == null ? -1 : start.at(), said == null ? -1 : said.at());
         Fact line = past.lastLineBefore(
                 first, Math.max(known, 0), fact -> NodeStates.changesState(fact) || fact.is(Kind.NODES_REBOOT_QUEUED));

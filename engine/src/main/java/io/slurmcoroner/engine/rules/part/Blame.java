@@ -1,6 +1,5 @@
 package io.slurmcoroner.engine.rules.part;
 
-import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Part;
 import org.jspecify.annotations.Nullable;
 
@@ -19,12 +18,5 @@ public record Blame(
     /** Whether the kernel and the reason agree. Anything less is a guess. */
     public boolean isBorneOut() {
         return byReason && fault != null;
-    }
-
-    public void addTo(Incident incident) {
-        incident.setPart(part);
-        incident.setDevice(device);
-        incident.setSerial(fault == null ? null : fault.serial());
-        incident.setRemedy(fault == null ? null : fault.remedy());
     }
 }

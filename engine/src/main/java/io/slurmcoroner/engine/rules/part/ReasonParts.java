@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Which part a drain reason calls broken. Work on a part, or its use, is no fault. The catalogue has the words. */
 public final class ReasonParts {
-    /** @param device as the reason names it */
+    /** A part, and its device as the reason names it. */
     public record Named(Part part, @Nullable String device) {}
 
     private static final String PCI = "\\p{XDigit}{4}:\\p{XDigit}{2}:\\p{XDigit}{2}";

@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far an outage was expected.
+ * How far an outage or a node fault was expected.
  *
  * @param now the window that covers it now, or did when it ended
  * @param times the stretches of it that were expected, oldest first
@@ -23,21 +23,36 @@ public record Plan(
 
     /** The windows are the node's reservations and silences; the clock is the time of the cluster's latest evidence. */
     public static Plan of(NodeOutage outage, List<Window> ofNode, long clock, Rules rules) {
-        long start = outage.opener().at();
         List<Window> all = new ArrayList<>(ofNode);
         outage.course()
                 .reboots()
                 .forEach(wait -> all.add(new Window(Window.Why.REBOOT, wait.from(), wait.until(rules), null)));
-        all.removeIf(window -> window.until() <= Math.max(start, window.from())
-                || !outage.opener().timed());
+        Fact ending = outage.endedBy();
+        boolean timed = outage.opener().timed();
+        return of(
+                outage.opener().at(),
+                outage.isOpen(),
+                ending != null ? ending.at() : outage.until(),
+                timed ? outage.course().newsAt() : null,
+                timed ? all : List.of(),
+                clock);
+    }
+
+    /** For a node that is broken in service. */
+    public static Plan of(long from, long until, List<Window> ofNode, long clock) {
+        return of(from, until == Long.MAX_VALUE, until, from, ofNode, clock);
+    }
+
+    private static Plan of(
+            long start, boolean open, long end, @Nullable Long newsAt, List<Window> windows, long clock) {
+        List<Window> all = new ArrayList<>(windows);
+        all.removeIf(window -> window.until() <= Math.max(start, window.from()));
         all.sort(Comparator.comparingLong(Window::from)
                 .thenComparing(Window::why)
                 .thenComparingLong(Window::until));
-        Fact ending = outage.endedBy();
-        long end = ending != null ? ending.at() : outage.until();
-        long last = Math.max(start, outage.isOpen() ? clock : Window.second(end) - 1);
+        long last = Math.max(start, open ? clock : Window.second(end) - 1);
 
-        Long faultAt = outage.opener().timed() ? outage.course().newsAt() : null;
+        Long faultAt = newsAt;
         long changesAt = Long.MAX_VALUE;
         List<Part> times = new ArrayList<>();
         for (Window window : all) {
@@ -48,10 +63,10 @@ public record Plan(
                 times.add(new Part(
                         window,
                         Math.max(window.from(), start),
-                        !outage.isOpen() && window.covers(last) ? end : Math.min(window.until(), end)));
+                        !open && window.covers(last) ? end : Math.min(window.until(), end)));
             }
             long next = window.from() > last ? window.from() : window.until();
-            changesAt = outage.isOpen() && next > last ? Math.min(changesAt, next) : changesAt;
+            changesAt = open && next > last ? Math.min(changesAt, next) : changesAt;
         }
         Window now = all.stream()
                 .filter(window -> window.covers(last))

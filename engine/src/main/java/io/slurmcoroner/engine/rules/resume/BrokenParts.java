@@ -111,6 +111,8 @@ public final class BrokenParts {
     }
 
     /**
+     * What stands against a resume or for it.
+     *
      * @param onHost the sorted lines of the node's hosts that bear on a fault
      * @param whole false if there were too many to read
      */

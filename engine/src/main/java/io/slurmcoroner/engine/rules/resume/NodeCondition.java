@@ -17,6 +17,9 @@ import java.util.List;
 
 /** Whether a node that is out is under planned work, still holds a job, or cannot be reached. */
 public final class NodeCondition {
+    public static final ResumeEvidence BLACK_HOLE =
+            ResumeEvidence.against(ResumeCode.fault, "It was failing every job when it went out.");
+
     private NodeCondition() {}
 
     /** A hang is never planned, but a window that covers its node now stands against a resume. */
@@ -47,8 +50,7 @@ public final class NodeCondition {
             if (cleanup != null) {
                 cleanedUpAt = Math.max(cleanedUpAt, cleanup.at());
             } else if (sign != null) {
-                NodeSnapshot later = snapshots.latestAfter(sign.at());
-                if (later == null || !later.rulesOutCompleting()) {
+                if (!snapshots.ruleOutCompletingAfter(sign.at())) {
                     String job = "Job " + requireNonNull(hang.hang()).job().id().display();
                     found = found.and(ResumeEvidence.against(
                             ResumeCode.completing,
@@ -62,12 +64,12 @@ public final class NodeCondition {
         if (!found.against().isEmpty()) {
             return found;
         }
-        NodeSnapshot latest =
-                snapshots.latestAfter(Math.max(cleanedUpAt, outage.opener().at() - NodeSnapshots.SAME_EVENT));
+        long since = Math.max(cleanedUpAt, outage.opener().at() - NodeSnapshots.SAME_EVENT);
+        NodeSnapshot latest = snapshots.latestAfter(since);
         if (latest != null && latest.completing()) {
             return ResumeEvidence.against(ResumeCode.completing, "Slurm shows a job still COMPLETING on it.");
         }
-        if (latest != null && latest.rulesOutCompleting()) {
+        if (snapshots.ruleOutCompletingAfter(since)) {
             return ResumeEvidence.inFavour("Slurm shows no job COMPLETING on it.");
         }
         return cleanedUpAt == Long.MIN_VALUE

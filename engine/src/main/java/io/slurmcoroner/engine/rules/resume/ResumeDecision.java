@@ -69,7 +69,7 @@ public final class ResumeDecision {
 
     private void aboutIncident(Incident incident) {
         if (incident.getStormId() != null && incident.getStatus() == Status.open) {
-            add(ResumeCode.storm, "It is part of a storm that is still open.");
+            add(ResumeCode.storm, "It went out in a storm: find what those nodes have in common first.");
         }
         if (incident.getHistory() != null && incident.getHistory().getRepeatOffender()) {
             add(

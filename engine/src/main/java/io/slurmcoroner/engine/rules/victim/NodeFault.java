@@ -27,7 +27,7 @@ public record NodeFault(
         CLOSED
     }
 
-    /** @param line the mend, the close, or the line that took the node out */
+    /** Its line is the mend, the close, or the one that took the node out. */
     public record End(long at, How how, @Nullable Fact line) {}
 
     public long until() {

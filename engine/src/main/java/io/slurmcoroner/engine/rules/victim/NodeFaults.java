@@ -32,11 +32,13 @@ public final class NodeFaults {
         @Nullable
         Long firstAfter(long time);
 
-        /** Whether there was one in the cluster between two times. If not, it is awaited. */
+        /** Whether there was one in the cluster between two times, or on both sides of them within one minute. If not, it is awaited. */
         boolean anywhere(long from, long until);
     }
 
     /**
+     * What is known of one node.
+     *
      * @param from earlier lines only serve as neighbours
      * @param onHost the sorted lines of the node's kernel that tell of faults and their ends
      * @param quickFailures sorted
@@ -191,10 +193,7 @@ public final class NodeFaults {
         // Where jobs fail everywhere, no node is to blame.
         if (length < IN_A_ROW
                 || usersOf(row) < USERS
-                || !known.goodEnds()
-                        .anywhere(
-                                first.at(),
-                                Math.min(until - 1, row.get(length - 1).at() + Victims.OUT_WITHIN))) {
+                || !known.goodEnds().anywhere(first.at(), row.get(length - 1).at())) {
             return length;
         }
         while (length < failures.size() && failures.get(length).at() < until) {

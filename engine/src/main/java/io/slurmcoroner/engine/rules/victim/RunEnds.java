@@ -61,6 +61,11 @@ public final class RunEnds {
                                     detailsOf(each).startedAt())
                             && (told == null || isNear(told.line().at(), each.at())));
             row = row != null || told == null ? row : Evidence.nearest(rows, told.line(), SAME_MOMENT);
+            // An epilog or a slow clean-up can put minutes between the two ends of one run.
+            row = row != null || start == null
+                    ? row
+                    : Evidence.first(
+                            rows, each -> isNear(start.at(), detailsOf(each).startedAt()));
             if (row != null) {
                 long at = row.at();
                 rows.removeIf(each -> each.at() == at);
@@ -109,6 +114,7 @@ public final class RunEnds {
         Fact unlaunched = Evidence.first(lines, Kind.JOB_PROLOG_ERROR);
         if (unlaunched == null
                 && cause.kind() == TriggerKind.requeue
+                && cause.requestedBy() == null
                 && line != null
                 && line.kind().isControllers()) {
             unlaunched = line;
@@ -164,6 +170,13 @@ public final class RunEnds {
             JobRun job,
             List<Fact> allRows) {
         Told told = row == null ? byLines : withRow(byLines, row);
+        if (told != null
+                && told.outcome() == RunEnd.Outcome.FAILED
+                && logged != null
+                && isExcused(logged.cause(), told.line())) {
+            // Accounting has FAILED for a script that outlives a step which was cancelled or ran out of memory.
+            return;
+        }
         if (told == null
                 || !told.line().timed()
                 || (logged != null && logged.hung() && told.outcome() == RunEnd.Outcome.FAILED)) {

@@ -26,13 +26,18 @@ public final class Victims {
 
     private static final long SAME_MOMENT = 5000;
 
+    /** A run that is older than this when another's prolog fails was launched long ago. */
+    private static final long LONGEST_LAUNCH = Duration.ofMinutes(30).toMillis();
+
     /** Why a fault claims a run, the weightiest first. */
     public enum Ground {
         /** Slurm says that this node ended it. */
         NAMED,
         /** It is one of a black hole's row. */
         BLACK_HOLE,
-        /** Slurm says that a node failed under it, and this one went down. */
+        /** Slurm says that a node failed under it, and this one went down with a broken part. */
+        WENT_DOWN_WITH_PART,
+        /** The same with no part. */
         WENT_DOWN,
         /** The times agree, and the fault has a part. */
         PART,
@@ -43,13 +48,16 @@ public final class Victims {
     /** A run, and why an incident would have it for its victim. */
     public record Claim(RunEnd end, Ground ground) {
         public boolean isCertain(boolean otherCandidates) {
-            return ground == Ground.NAMED || (ground == Ground.WENT_DOWN && !otherCandidates);
+            return ground == Ground.NAMED
+                    || ((ground == Ground.WENT_DOWN || ground == Ground.WENT_DOWN_WITH_PART) && !otherCandidates);
         }
     }
 
     private Victims() {}
 
     /**
+     * The claims of an outage.
+     *
      * @param told the incident that the outage belongs to
      * @param kernel the faults that the node's kernel logged around the outage's start
      * @param ends the node's, by their times
@@ -71,6 +79,9 @@ public final class Victims {
                 ends.subMap(at - KERNEL_WITHIN, true, until, true).values()) {
             for (RunEnd end : sameTime) {
                 Ground ground = bySlurm(end, outage);
+                if (ground == Ground.WENT_DOWN && told.getPart() != null) {
+                    ground = Ground.WENT_DOWN_WITH_PART;
+                }
                 if (ground == null
                         && probable
                         && end.outcome() != RunEnd.Outcome.NOT_LAUNCHED
@@ -100,7 +111,11 @@ public final class Victims {
                 long slack = end.line().is(Kind.JOB_ACCOUNTED) ? SAME_MOMENT : OUT_WITHIN;
                 boolean ofLaunch = outage.reasonClass() == ReasonClass.prolog
                         || outage.reasonClass() == ReasonClass.launch_failure;
-                yield ofLaunch && end.at() >= at - SAME_MOMENT && end.at() <= at + slack && startedBy(end, at)
+                yield ofLaunch
+                                && end.at() >= at - SAME_MOMENT
+                                && end.at() <= at + slack
+                                && startedBy(end, at)
+                                && requireNonNullElse(end.startedAt(), at) >= at - LONGEST_LAUNCH
                         ? Ground.NAMED
                         : null;
             }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slurmcoroner.engine.explain.Catalogue;
 import io.slurmcoroner.engine.rules.Evidence;
-import io.slurmcoroner.engine.rules.diagnosis.HostLines;
 import io.slurmcoroner.engine.support.Soup;
 import io.slurmcoroner.engine.support.Story;
 import io.slurmcoroner.input.facts.ClusterFact;
@@ -205,11 +204,11 @@ class KernelFaultsTest {
                 "NVRM: GPU 0000:9a:00.0: GPU serial number is 77.",
                 XID + "154, GPU recovery action changed from 0x0 (None) to 0x2 (Node Reboot Required)");
         needed.forEach(line -> logs(20 + needed.indexOf(line), line));
-        List<Fact> atOnce = HostLines.bounded(lines(), Catalogue.BUILT_IN);
+        List<Fact> atOnce = HostMinutes.bounded(lines(), Catalogue.BUILT_IN);
 
         List<Fact> kept = List.of();
         for (Fact line : Soup.scrambled(lines(), chance)) {
-            kept = HostLines.bounded(Evidence.sorted(kept, List.of(line)), Catalogue.BUILT_IN);
+            kept = HostMinutes.bounded(Evidence.sorted(kept, List.of(line)), Catalogue.BUILT_IN);
         }
 
         assertThat(kept).isEqualTo(atOnce).hasSizeLessThan(30);

@@ -2,8 +2,8 @@ package io.slurmcoroner.input.snapshot.read;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slurmcoroner.input.facts.RunState;
 import io.slurmcoroner.input.snapshot.JobRow;
-import io.slurmcoroner.input.snapshot.RunState;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

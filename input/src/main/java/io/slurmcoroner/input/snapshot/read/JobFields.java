@@ -3,8 +3,8 @@ package io.slurmcoroner.input.snapshot.read;
 import static java.util.Objects.requireNonNullElse;
 
 import io.slurmcoroner.input.facts.HostList;
+import io.slurmcoroner.input.facts.RunState;
 import io.slurmcoroner.input.snapshot.JobRow;
-import io.slurmcoroner.input.snapshot.RunState;
 import io.slurmcoroner.input.text.Text;
 import java.time.ZoneId;
 import java.util.EnumSet;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
+import io.slurmcoroner.input.facts.RunState;
 import io.slurmcoroner.input.snapshot.AccountingJson;
 import io.slurmcoroner.input.snapshot.AccountingRow;
 import io.slurmcoroner.input.snapshot.EndedRun;
 import io.slurmcoroner.input.snapshot.PollJson;
-import io.slurmcoroner.input.snapshot.RunState;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -3,8 +3,8 @@ package io.slurmcoroner.input.snapshot.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.slurmcoroner.input.facts.RunState;
 import io.slurmcoroner.input.snapshot.JobRow;
-import io.slurmcoroner.input.snapshot.RunState;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;

@@ -1,4 +1,4 @@
-package io.slurmcoroner.input.snapshot;
+package io.slurmcoroner.input.facts;
 
 import org.jspecify.annotations.Nullable;
 
