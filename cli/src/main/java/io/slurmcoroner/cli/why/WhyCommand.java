@@ -40,7 +40,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code coroner why}. */
-@Command(name = "why", description = "Says why a job was killed, how else it ended, or why it waits.")
+@Command(name = "why", description = "Says why a job ended or waits, and which node is to blame, if one is.")
 public final class WhyCommand extends RecordsCommand {
     @Mixin
     ColourOption colour;

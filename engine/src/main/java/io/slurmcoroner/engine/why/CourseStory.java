@@ -28,22 +28,37 @@ final class CourseStory {
     /** Whether a row of Slurm's or the job's output tells what these lines do not. */
     private final boolean toldElsewhere;
 
+    /** Whether a node's fault ended it, so that its cause and advice have been given. */
+    private final boolean victim;
+
     private final Function<Instant, String> times;
     private final String job;
     private final List<String> story = new ArrayList<>();
 
     private CourseStory(
-            JobCourse course, boolean hasKilledRun, boolean toldElsewhere, Function<Instant, String> times) {
+            JobCourse course,
+            boolean hasKilledRun,
+            boolean toldElsewhere,
+            VictimRuns victims,
+            Function<Instant, String> times) {
+        Fact start = course.start();
+        victim = victims.has(
+                Long.toString(course.id().id()),
+                start == null || !start.timed() ? null : Instant.ofEpochMilli(start.at()));
         this.hasKilledRun = hasKilledRun;
-        this.toldElsewhere = toldElsewhere;
+        this.toldElsewhere = toldElsewhere || victim;
         this.course = course;
         this.times = times;
         job = "Job " + course.id().display();
     }
 
     static JobAnswer.Paragraph of(
-            JobCourse course, boolean hasKilledRun, boolean toldElsewhere, Function<Instant, String> times) {
-        CourseStory told = new CourseStory(course, hasKilledRun, toldElsewhere, times);
+            JobCourse course,
+            boolean hasKilledRun,
+            boolean toldElsewhere,
+            VictimRuns victims,
+            Function<Instant, String> times) {
+        CourseStory told = new CourseStory(course, hasKilledRun, toldElsewhere, victims, times);
         told.tell();
         List<Fact> lines = course.lines();
         List<Fact> shown = lines.size() <= MOST_LINES
@@ -94,7 +109,7 @@ final class CourseStory {
             story.add("No line shows that Slurm killed it, and these logs lack its exit code.");
         }
         ranFor(exit);
-        if (course.first(Kind.JOB_REQUEUED, Kind.JOB_REQUEUE_DECIDED) != null) {
+        if (course.first(Kind.JOB_REQUEUED, Kind.JOB_REQUEUE_DECIDED) != null && !victim) {
             story.add(KillStory.REQUEUED);
         }
         if (cleanup != null) {
@@ -111,6 +126,11 @@ final class CourseStory {
 
     private void ended(Fact exit) {
         long number = requireNonNull(exit.message().number());
+        if (victim) {
+            story.add("The controller logged its end" + at(exit) + ", with "
+                    + (exit.is(Kind.JOB_EXIT) ? "exit code " + number : Exits.signal(number)) + ".");
+            return;
+        }
         if (exit.is(Kind.JOB_EXIT)) {
             story.add(job + " ended by itself" + at(exit) + ", with exit code " + number + ".");
             if (course.explained().isEmpty()) {
@@ -172,6 +192,9 @@ final class CourseStory {
     private void explain(int told) {
         List<ExplainedLine> explained = course.explained();
         explained.stream().skip(told).map(each -> each.meaning().text()).forEach(story::add);
+        if (victim) {
+            return;
+        }
         // The later lines are mostly what followed from the first.
         explained.stream()
                 .map(each -> each.meaning().advice())

@@ -93,7 +93,7 @@ public final class FewJobs implements Consumer<ClusterFact> {
         List<JobAnswer.Paragraph> jobless = saved.outputs().stream()
                 .filter(output -> output.job() == null)
                 .limit(MOST_JOBS)
-                .flatMap(output -> OutputStory.of(output, null, names.isEmpty(), cluster).stream())
+                .flatMap(output -> OutputStory.of(output, null, names.isEmpty(), false, cluster).stream())
                 .toList();
         if (!jobless.isEmpty()) {
             answers.add(new JobAnswer("", List.of(), jobless, List.of(), null));

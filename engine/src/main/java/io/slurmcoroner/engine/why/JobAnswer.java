@@ -3,9 +3,12 @@ package io.slurmcoroner.engine.why;
 import static java.util.Objects.requireNonNullElse;
 
 import io.slurmcoroner.engine.rules.kill.JobCourse;
+import io.slurmcoroner.engine.rules.victim.RunEnds;
 import io.slurmcoroner.engine.text.ShellText;
 import io.slurmcoroner.engine.text.Terms;
+import io.slurmcoroner.input.facts.Fact;
 import io.slurmcoroner.input.facts.Kind;
+import io.slurmcoroner.input.facts.RunState;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Incident;
@@ -67,7 +70,22 @@ public record JobAnswer(
     public static JobAnswer of(JobHistory history, Basis basis, Function<Instant, String> times) {
         String job = history.job().text();
         FileEvidence files = history.files();
-        List<Paragraph> paragraphs = withFiles(paragraphs(history, times), history, times);
+        List<Paragraph> paragraphs = new ArrayList<>(ofFaults(history, times));
+        int faults = paragraphs.size();
+        paragraphs.addAll(withFiles(paragraphs(history, times), history, times));
+        if (faults > 0
+                && paragraphs.size() > faults
+                && paragraphs.get(faults).heading().isEmpty()) {
+            Paragraph effect = paragraphs.get(faults);
+            paragraphs.set(
+                    faults,
+                    new Paragraph(
+                            effect.cluster(),
+                            effect.at(),
+                            "How it looked from the job:",
+                            effect.sentences(),
+                            effect.evidence()));
+        }
         List<String> after = new ArrayList<>();
         if (history.refusals().size() > TOLD) {
             after.add(Text.count(history.refusals().size() - TOLD, "earlier refusal") + " left out.");
@@ -75,11 +93,17 @@ public record JobAnswer(
         if (history.kills().isEmpty()
                 && history.incidents().isEmpty()
                 && history.courses().isEmpty()
+                && history.victims().listed().isEmpty()
                 && !files.tellsAnything()) {
             after.add("These logs show no kill of job " + job + ".");
         }
         after.addAll(otherRuns(history));
         after.addAll(tooMany(files));
+        if (history.victims().listed().size() > TOLD) {
+            after.add("Faults of nodes ended "
+                    + Text.count(history.victims().listed().size(), "run") + " under this id. The last " + TOLD
+                    + " are told.");
+        }
         if (history.isEmpty()) {
             after.addAll(nothingTold(history, basis));
         }
@@ -91,6 +115,33 @@ public record JobAnswer(
                 List.of("sacct", "--duplicates", "-j", job, "-o", "JobID,JobIDRaw,State%30,ExitCode,Start,End");
         return new JobAnswer(
                 job, before(history, paragraphs), paragraphs, after, endUnknown ? ShellText.join(sacct) : null);
+    }
+
+    /** The cause leads, and what the job itself saw follows as the effect. */
+    private static List<Paragraph> ofFaults(JobHistory history, Function<Instant, String> times) {
+        VictimRuns victims = history.victims();
+        if (!victims.listed().isEmpty()) {
+            return last(victims.listed()).stream()
+                    .map(hurt -> VictimStory.of(hurt, times))
+                    .toList();
+        }
+        Stream<Incident> byLines = history.courses().stream().flatMap(course -> {
+            Fact exit = course.first(Kind.JOB_EXIT, Kind.JOB_EXIT_SIGNAL);
+            Fact start = course.start();
+            return exit == null || start == null || !RunEnds.isFailure(exit)
+                    ? Stream.empty()
+                    : victims.cutAround(start.message().nodes(), exit.at()).stream();
+        });
+        Stream<Incident> byRows = history.files().runs().stream()
+                .map(RowStory.ShownRun::first)
+                .filter(row -> row.state() == RunState.FAILED || row.state() == RunState.NODE_FAIL)
+                .flatMap(row -> row.endedAt() == null
+                        ? Stream.empty()
+                        : victims.cutAround(row.nodes(), row.endedAt()).stream());
+        return Stream.concat(byLines, byRows)
+                .limit(1)
+                .map(incident -> VictimStory.ofUnlisted(history.job().text(), incident))
+                .toList();
     }
 
     private static List<String> nothingTold(JobHistory history, Basis basis) {
@@ -110,8 +161,12 @@ public record JobAnswer(
                     + switch (basis) {
                         case FILES -> "no line names it, so the logs may not cover its time or its nodes.";
                         case SOME_FILES -> "it is in none of the lines that were read, but not every file could be.";
-                        case TOPICS -> "only kills are published. Given log files, this command tells of any job.";
+                        case TOPICS ->
+                            "only kills and the victims of faults are published. Given log files, this command tells of any job.";
                     });
+        }
+        if (basis == Basis.TOPICS && !history.victims().cut().isEmpty()) {
+            sentences.add("Some incidents have more victims than they list, and it may be one of those.");
         }
         if (history.job().isMember()) {
             sentences.add(
@@ -127,7 +182,9 @@ public record JobAnswer(
     }
 
     private static boolean tellsOfEnd(JobHistory history) {
-        return logsTellOfEnd(history) || !history.files().runs().isEmpty();
+        return logsTellOfEnd(history)
+                || !history.victims().listed().isEmpty()
+                || !history.files().runs().isEmpty();
     }
 
     /** Whatever tells of the job's end leads, and its own output comes last. */
@@ -143,12 +200,15 @@ public record JobAnswer(
                                 ? requireNonNullElse(run.first().cluster(), files.cluster())
                                 : clusterOf(ofLogs, files),
                         files.catalogue(),
+                        history.victims(),
                         times))
+                .distinct()
                 .toList();
         all.addAll(logsTellOfEnd(history) ? all.size() : 0, ofRows);
-        boolean alone = all.isEmpty();
+        boolean alone = all.isEmpty() && history.victims().listed().isEmpty();
+        boolean effect = !history.victims().listed().isEmpty();
         last(files.telling())
-                .forEach(output -> OutputStory.of(output, history.job(), alone, clusterOf(ofLogs, files))
+                .forEach(output -> OutputStory.of(output, history.job(), alone, effect, clusterOf(ofLogs, files))
                         .ifPresent(all::add));
         return all;
     }
@@ -247,10 +307,11 @@ public record JobAnswer(
                 boolean hasKilledRun = history.kills().stream()
                         .anyMatch(kill -> kill.getJob().getId() == course.id().id());
                 lastOfJob.put(course.id().id(), paragraphs.size());
-                paragraphs.add(
-                        CourseStory.of(course, hasKilledRun, history.files().tellsAnything(), times));
+                paragraphs.add(CourseStory.of(
+                        course, hasKilledRun, history.files().tellsAnything(), history.victims(), times));
             }
         }
+        lastOfJob.keySet().removeIf(job -> history.victims().has(job.toString(), null));
         lastOfJob.forEach((job, index) -> paragraphs.set(index, completed(paragraphs.get(index), job, history)));
         for (RefusedCancel refusal : last(history.refusals())) {
             paragraphs.add(new Paragraph(

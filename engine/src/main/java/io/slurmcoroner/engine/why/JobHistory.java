@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * The records about one job, oldest first. Only those are ever held, however long the topics are.
  *
  * @param outages those of the nodes whose failure killed it
+ * @param victims its runs that a node's fault ended
  * @param cleanUps the slow ones of all jobs, to compare its own with
  * @param courses its runs that have no kill record, if files were read
  */
@@ -34,6 +35,7 @@ public record JobHistory(
         List<Incident> incidents,
         List<RefusedCancel> refusals,
         List<Incident> outages,
+        VictimRuns victims,
         List<SlowCleanUps.CleanUp> cleanUps,
         List<JobCourse> courses,
         FileEvidence files) {
@@ -84,6 +86,7 @@ public record JobHistory(
                 .toList();
         List<Incident> related = sorted(
                 incidents.matching(incident -> concerns(incident, job, ids)
+                        || VictimRuns.mayTellOf(job, incident)
                         || own.stream().limit(MOST_NAMES).anyMatch(kill -> isFailureBehind(kill, incident))),
                 Comparator.comparing(Incident::getStartedAt, OLDEST_FIRST).thenComparing(Incident::getId));
         return new JobHistory(
@@ -103,6 +106,7 @@ public record JobHistory(
                 related.stream()
                         .filter(incident -> incident.getKind() == IncidentKind.node_outage)
                         .toList(),
+                VictimRuns.of(job, related),
                 List.copyOf(cleanUps.values()),
                 List.of(),
                 FileEvidence.NONE);
@@ -122,7 +126,7 @@ public record JobHistory(
                                         hang.getJob().getId() == run.id().id())
                         || run.first(Kind.JOB_EXIT, Kind.JOB_EXIT_SIGNAL) != null)
                 .toList();
-        return new JobHistory(job, kills, incidents, refusals, outages, cleanUps, untold, evidence);
+        return new JobHistory(job, kills, incidents, refusals, outages, victims, cleanUps, untold, evidence);
     }
 
     static @Nullable String blamedNode(KillRecord kill) {
@@ -166,6 +170,7 @@ public record JobHistory(
                 && incidents.isEmpty()
                 && refusals.isEmpty()
                 && courses.isEmpty()
+                && victims.listed().isEmpty()
                 && !files.tellsAnything();
     }
 

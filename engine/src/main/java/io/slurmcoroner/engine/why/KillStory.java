@@ -29,6 +29,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One killed run in sentences for the job's owner. None claims more than the logs show. */
@@ -53,9 +54,15 @@ public final class KillStory {
                     + " probably still waiting in the queue, or had already ended.");
             return story;
         }
-        story.addAll(causeInFull(kill));
-        history.failureBehind(kill)
-                .ifPresent(outage -> story.add("What is known of that node: " + outage.getSummary() + "."));
+        boolean victim = history.victims()
+                .has(kill.getJob().getDisplayId(), kill.getJob().getStartedAt());
+        if (victim) {
+            story.addAll(effect(kill));
+        } else {
+            story.addAll(causeInFull(kill));
+            history.failureBehind(kill)
+                    .ifPresent(outage -> story.add("What is known of that node: " + outage.getSummary() + "."));
+        }
         String step = history.job().step();
         if (step != null) {
             story.add(step(kill, step));
@@ -75,7 +82,7 @@ public final class KillStory {
                 story.addAll(otherCleanUps(kill, history.cleanUps()));
             }
         }
-        if (kill.getTrigger().getKind() != TriggerKind.requeue && kill.getRequeued()) {
+        if (kill.getTrigger().getKind() != TriggerKind.requeue && kill.getRequeued() && !victim) {
             story.add(REQUEUED);
         }
         incidents.stream()
@@ -135,6 +142,20 @@ public final class KillStory {
             return "Slurm gave up on " + name + where + at(slowest.getGaveUpAt()) + ".";
         }
         return "The kill reached " + name + where + at(slowest.getFirstKillAt()) + ".";
+    }
+
+    /** Of a victim, whose cause and advice have been given. */
+    private List<String> effect(KillRecord kill) {
+        Trigger trigger = kill.getTrigger();
+        String what = switch (trigger.getKind()) {
+            case job_end -> "ended";
+            case unknown -> "was killed";
+            default -> Triggers.happened(trigger.getKind());
+        };
+        return Stream.concat(
+                        Stream.of(subject(kill) + " " + what + at(trigger.getAt()) + "."),
+                        kill.getExplanations().stream().map(Explanation::getText))
+                .toList();
     }
 
     /** What a line states outright comes straight after the answer, and takes the place of what is only usual. */

@@ -18,8 +18,10 @@ final class OutputStory {
      *
      * @param asked the job that is asked about, if any
      * @param alone whether nothing of Slurm's tells of the job
+     * @param effect whether a node's fault explains the job's end, so that the program needs no mending
      */
-    static Optional<JobAnswer.Paragraph> of(JobOutput output, @Nullable AskedJob asked, boolean alone, String cluster) {
+    static Optional<JobAnswer.Paragraph> of(
+            JobOutput output, @Nullable AskedJob asked, boolean alone, boolean effect, String cluster) {
         String job =
                 output.job() == null && asked != null && asked.isInNameOf(output.file()) ? asked.text() : output.job();
         return output.words().quote().map(quote -> {
@@ -37,7 +39,11 @@ final class OutputStory {
                 story.add(
                         "Nothing ties that line to a job, so this holds only if it is from job " + asked.text() + ".");
             }
-            Stream.ofNullable(quote.meaning().advice()).forEach(story::add);
+            if (effect) {
+                story.add("That is probably what the program saw of the node's fault.");
+            } else {
+                Stream.ofNullable(quote.meaning().advice()).forEach(story::add);
+            }
             if (alone) {
                 story.add("No line shows that Slurm killed it.");
             }

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import io.slurmcoroner.engine.explain.Catalogue;
 import io.slurmcoroner.engine.explain.LineMeaning;
 import io.slurmcoroner.input.facts.Message;
+import io.slurmcoroner.input.facts.RunState;
 import io.slurmcoroner.input.snapshot.JobRow;
-import io.slurmcoroner.input.snapshot.RunState;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.TimelineEntry;
 import java.time.Instant;
@@ -93,9 +93,11 @@ final class RowStory {
             @Nullable String askedStep,
             String cluster,
             Catalogue catalogue,
+            VictimRuns victims,
             Function<Instant, String> times) {
         RowStory told = new RowStory(run, catalogue, times);
-        told.tell(askedStep);
+        Long start = run.first().startedAt();
+        told.tell(askedStep, victims.has(run.job(), start == null ? null : Instant.ofEpochMilli(start)));
         Long end = run.first().endedAt();
         List<TimelineEntry> lines = Stream.concat(Stream.ofNullable(run.own()), run.steps().stream())
                 .limit(MOST_LINES)
@@ -109,7 +111,8 @@ final class RowStory {
                 lines);
     }
 
-    private void tell(@Nullable String askedStep) {
+    /** A victim's cause and advice have been given. */
+    private void tell(@Nullable String askedStep, boolean victim) {
         JobRow own = run.own();
         String source = source(run.first());
         if (own == null) {
@@ -119,7 +122,7 @@ final class RowStory {
             if (run.job().endsWith("...]")) {
                 story.add("That list of tasks is cut short here, so it does not show all that it covers.");
             }
-            story.addAll(meaning(own));
+            story.addAll(victim ? List.of() : meaning(own));
             ranFor(own);
         }
         steps(askedStep);

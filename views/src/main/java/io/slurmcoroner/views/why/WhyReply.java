@@ -2,12 +2,14 @@ package io.slurmcoroner.views.why;
 
 import io.slurmcoroner.engine.why.JobAnswer;
 import io.slurmcoroner.engine.why.JobHistory;
+import io.slurmcoroner.engine.why.VictimRuns;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.RefusedCancel;
 import io.slurmcoroner.views.model.Coverage;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The answer about a job for programs: its sentences, and the records behind them. */
@@ -35,7 +37,11 @@ public record WhyReply(
                 answer.after(),
                 answer.command(),
                 history.kills(),
-                history.incidents(),
+                Stream.concat(
+                                history.victims().listed().stream().map(VictimRuns.Hurt::incident),
+                                history.incidents().stream())
+                        .distinct()
+                        .toList(),
                 history.refusals(),
                 coverage);
     }

@@ -183,8 +183,8 @@ class WhyTest {
                 "12:00 Killing JobId=4101 on failed node cn01", "12:00 error: Nodes cn01 not responding, setting DOWN");
 
         assertThat(why("4101"))
-                .startsWith("Job 4101 was killed for a node failure at 2026-03-05 10:12:00")
-                .contains("failed node cn01", "What is known of that node: cn01");
+                .startsWith("Job 4101 was killed at 2026-03-05 10:12:00 UTC because node cn01 went out of service.")
+                .contains("failed node cn01", "cn01 went down: it stopped responding.");
     }
 
     @Test
