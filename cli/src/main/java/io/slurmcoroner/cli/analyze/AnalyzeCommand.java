@@ -9,7 +9,6 @@ import io.slurmcoroner.cli.options.TimeoutOptions;
 import io.slurmcoroner.cli.settings.RuleSettings;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.settings.ViewSettings;
-import io.slurmcoroner.engine.analysis.Findings;
 import io.slurmcoroner.engine.why.CompletingJobs;
 import io.slurmcoroner.engine.why.FewJobs;
 import io.slurmcoroner.engine.why.JobAnswer;
@@ -93,7 +92,7 @@ public final class AnalyzeCommand implements Callable<Integer> {
         FileAnalysis.Result files = kills || format == AnalyzeFormat.HTML
                 ? FileAnalysis.of(paths, options, err)
                 : format == AnalyzeFormat.TEXT
-                        ? FileAnalysis.watching(paths, options, new Findings(false), jobs, jobs.watcher(), err)
+                        ? FileAnalysis.of(paths, options, Question.incidentsOr(jobs), err)
                         : FileAnalysis.ofIncidents(paths, options, err);
         switch (format) {
             case JSON -> {

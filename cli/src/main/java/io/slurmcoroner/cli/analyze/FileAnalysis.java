@@ -1,16 +1,19 @@
 package io.slurmcoroner.cli.analyze;
 
+import io.slurmcoroner.cli.options.ProgressBar;
 import io.slurmcoroner.cli.options.SettingsOptions;
 import io.slurmcoroner.cli.settings.InputSettings;
 import io.slurmcoroner.cli.settings.RuleSettings;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.engine.analysis.Analysis;
 import io.slurmcoroner.engine.analysis.Findings;
+import io.slurmcoroner.engine.analysis.JobSurvey;
 import io.slurmcoroner.engine.explain.ErrorDigest;
+import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.input.facts.ClusterFact;
 import io.slurmcoroner.input.facts.Source;
 import io.slurmcoroner.input.files.FactReader;
-import io.slurmcoroner.input.files.JobWatcher;
+import io.slurmcoroner.input.files.FirstPass;
 import io.slurmcoroner.input.snapshot.JobOwner;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import io.slurmcoroner.input.summary.InputSummary;
@@ -22,6 +25,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads files and runs the rules on them, telling the operator what was read and what was left out. */
@@ -42,63 +46,77 @@ public final class FileAnalysis {
     }
 
     public static Result of(List<Path> paths, Settings settings, @Nullable String node, PrintWriter err) {
-        return read(paths, settings, node, new Findings(), line -> {}, JobWatcher.NONE, err);
+        return read(paths, settings, node, Question.ALL, true, err);
     }
 
     /** The same without kill records, which are most of the work. */
     public static Result ofIncidents(List<Path> paths, SettingsOptions options, PrintWriter err) {
-        return read(paths, options.settings(), options.node(), new Findings(false), line -> {}, JobWatcher.NONE, err);
+        return of(paths, options, Question.INCIDENTS, err);
     }
 
-    /** The same, showing every line that says something to a watcher, also those that the rules cannot use. */
-    public static Result watching(
+    public static Result of(List<Path> paths, SettingsOptions options, Question question, PrintWriter err) {
+        return read(paths, options.settings(), options.node(), question, true, err);
+    }
+
+    /** One pass gives the same answer, and takes longer. */
+    static Result read(
             List<Path> paths,
-            SettingsOptions options,
-            Findings findings,
-            Consumer<ClusterFact> watcher,
-            JobWatcher jobs,
+            Settings settings,
+            @Nullable String node,
+            Question question,
+            boolean twoPasses,
             PrintWriter err) {
-        return read(paths, options.settings(), options.node(), findings, watcher, jobs, err);
+        try (ProgressBar progress = ProgressBar.on(err)) {
+            return read(paths, settings, node, question, twoPasses, progress);
+        }
     }
 
     private static Result read(
             List<Path> paths,
             Settings settings,
             @Nullable String node,
-            Findings findings,
-            Consumer<ClusterFact> watcher,
-            JobWatcher jobs,
-            PrintWriter err) {
+            Question question,
+            boolean twoPasses,
+            ProgressBar progress) {
         Instant now = Instant.now();
-        Consumer<String> warn = text -> err.println("warning: " + SafeText.of(text));
-        Analysis analysis = new Analysis(RuleSettings.rules(settings), now, findings);
-        ErrorDigest errors = new ErrorDigest(RuleSettings.rules(settings)
-                .apply(settings.get(RuleSettings.CLUSTER))
-                .catalogue());
+        Consumer<String> warn = text -> progress.println("warning: " + SafeText.of(text));
+        long bytes = progress.bytesIn(paths);
+        progress.begin("Reading", bytes);
+        Function<String, Rules> rules = RuleSettings.rules(settings);
+        String cluster = settings.get(RuleSettings.CLUSTER);
+        Findings findings = new Findings(question.someKills());
+        Analysis analysis = new Analysis(rules, now, findings);
+        JobSurvey survey = new JobSurvey(cluster, rules.apply(cluster), question.allKills(), question.job());
+        ErrorDigest errors = new ErrorDigest(rules.apply(cluster).catalogue());
         Consumer<ClusterFact> seen = line -> {
             if (line.fact().line().source() != Source.ACCOUNTING) {
-                watcher.accept(line);
+                question.lines().accept(line);
                 errors.add(line.fact());
             }
         };
         InputSettings.FileOptions files = InputSettings.fileOptions(settings, node, paths, now);
         files.zone().text().filter(text -> files.zone().isContradicted()).ifPresent(warn);
-        InputSummary input;
         List<Snapshot> snapshots = new ArrayList<>();
-        try (BackgroundConsumer<ClusterFact> toRules = new BackgroundConsumer<>(analysis::accept)) {
-            FactReader reader = new FactReader(
-                            files.reading(), files.parsing(), seen.andThen(toRules::add), snapshots::add, warn)
-                    .tellingOfLeftOut(seen)
-                    .tellingOfJobs(jobs);
-            input = reader.read(paths).readIn(files.zone());
-            InputSettings.clusterWarning(settings, reader.namedClusters()).ifPresent(warn);
-        }
-        snapshots.forEach(analysis::accept);
-        err.println("Read " + Text.count(input.lines(), "line") + " in " + Text.count(input.files(), "file") + ": "
+        FactReader reader = new FactReader(
+                        files.reading().withProgress(progress),
+                        files.parsing(),
+                        seen.andThen(line -> analysis.accept(line, survey)),
+                        snapshots::add,
+                        warn)
+                .tellingOfLeftOut(seen)
+                .tellingOfJobs(question.watcher())
+                .inTwoPasses(twoPasses ? survey : FirstPass.ONLY);
+        InputSummary input = reader.read(paths).readIn(files.zone());
+        InputSettings.clusterWarning(settings, reader.namedClusters()).ifPresent(warn);
+        snapshots.forEach(snapshot -> analysis.accept(snapshot, survey));
+        progress.println("Read " + Text.count(input.lines(), "line") + " in " + Text.count(input.files(), "file") + ": "
                 + input.controller().lines() + " known from the controller, "
                 + input.nodes().lines() + " from nodes"
                 + (snapshots.isEmpty() && input.events().lines() == 0 ? "." : ", and Slurm's own output.")
                 + files.zone().shortText());
+        progress.begin("Reading the jobs that matter", bytes);
+        reader.readWaiting(analysis.jobsNeeded(survey, question.furtherJobs().get()), seen.andThen(analysis::accept));
+        progress.begin("Working out the incidents", 0);
         analysis.finish().failures().forEach(warn);
         return new Result(findings, input, errors, snapshots);
     }

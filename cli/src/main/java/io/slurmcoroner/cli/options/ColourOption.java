@@ -39,8 +39,17 @@ public final class ColourOption {
 
     /** Linux is asked first, because Java sees no console when only the input is a pipe, as in {@code analyze -}. */
     public static boolean outputIsTerminal() {
+        return isTerminal(1);
+    }
+
+    static boolean errorIsTerminal() {
+        return isTerminal(2);
+    }
+
+    private static boolean isTerminal(int descriptor) {
         try {
-            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/1")).toString();
+            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
+                    .toString();
             return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty") || device.equals("/dev/console");
         } catch (IOException | UnsupportedOperationException e) {
             return consoleIsTerminal();

@@ -34,6 +34,10 @@ public final class Shutdown {
         };
     }
 
+    static boolean isOwnProcess() {
+        return ownProcess;
+    }
+
     /** Runs the command as this process's whole job, and exits with its code. */
     public static void exitAfter(IntSupplier command) {
         ownProcess = true;

@@ -3,13 +3,13 @@ package io.slurmcoroner.cli.why;
 import static java.util.Objects.requireNonNull;
 
 import io.slurmcoroner.cli.analyze.FileAnalysis;
+import io.slurmcoroner.cli.analyze.Question;
 import io.slurmcoroner.cli.options.ColourOption;
 import io.slurmcoroner.cli.records.RecordsCommand;
 import io.slurmcoroner.cli.records.TopicRecords;
 import io.slurmcoroner.cli.settings.RuleSettings;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.settings.ViewSettings;
-import io.slurmcoroner.engine.analysis.Findings;
 import io.slurmcoroner.engine.feed.FeedState;
 import io.slurmcoroner.engine.why.AskedJob;
 import io.slurmcoroner.engine.why.JobAnswer;
@@ -139,8 +139,7 @@ public final class WhyCommand extends RecordsCommand {
     private void fromFiles(AskedJob asked, Times times) {
         Settings settings = options.settings();
         JobInFiles job = new JobInFiles(asked, settings.get(RuleSettings.CLUSTER), RuleSettings.rules(settings));
-        FileAnalysis.Result files =
-                FileAnalysis.watching(paths, options, new Findings(), job.lines(), job.watcher(), err());
+        FileAnalysis.Result files = FileAnalysis.of(paths, options, Question.about(job), err());
         JobHistory history = job.history(files.findings());
         JobAnswer.Basis basis = files.input().unread().isEmpty() ? JobAnswer.Basis.FILES : JobAnswer.Basis.SOME_FILES;
         print(

@@ -9,8 +9,10 @@ import io.slurmcoroner.input.facts.ClusterInput;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 
 /** The stream's two stages on the heap, with no Kafka between them: the same rules, and so the same answers. */
 public final class Analysis {
@@ -51,6 +53,23 @@ public final class Analysis {
         } else if (input instanceof ClusterFact line && line.fact().timed()) {
             latest = Math.max(latest, line.fact().at());
         }
+    }
+
+    /** The same in the first of two passes, for what the survey has not kept waiting. */
+    public void accept(ClusterInput input, JobSurvey survey) {
+        survey.noteGiven(input);
+        accept(input);
+    }
+
+    /** Ends the first pass, and returns the jobs whose waiting lines must follow. The further ones are among them. */
+    public LongPredicate jobsNeeded(JobSurvey survey, Collection<Long> further) {
+        JobSurvey.Choice choice = survey.choose(further);
+        stages.drawOn(choice.runs());
+        for (ClusterFact line : choice.latest()) {
+            stages.addProgress(line);
+            latest = Math.max(latest, line.fact().at());
+        }
+        return choice.jobs();
     }
 
     public Findings finish() {

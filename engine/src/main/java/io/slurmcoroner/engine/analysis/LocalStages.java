@@ -1,6 +1,7 @@
 package io.slurmcoroner.engine.analysis;
 
 import io.slurmcoroner.engine.correlate.Correlator;
+import io.slurmcoroner.engine.correlate.UnfiledRuns;
 import io.slurmcoroner.engine.hop.HopBatches;
 import io.slurmcoroner.engine.hop.Router;
 import io.slurmcoroner.engine.hop.ToCorrelate;
@@ -10,6 +11,7 @@ import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.sessionize.Sessionizer;
 import io.slurmcoroner.engine.state.Stage;
 import io.slurmcoroner.engine.state.State;
+import io.slurmcoroner.input.facts.ClusterFact;
 import io.slurmcoroner.input.facts.ClusterInput;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import java.util.ArrayDeque;
@@ -60,6 +62,15 @@ public final class LocalStages {
     public void addUndated(Snapshot snapshot, long at) {
         router.addUndated(snapshot, at);
         count();
+    }
+
+    void addProgress(ClusterFact line) {
+        router.addProgress(line);
+        count();
+    }
+
+    void drawOn(UnfiledRuns runs) {
+        correlators.forEach(correlator -> correlator.drawOn(runs));
     }
 
     /** For what an earlier stage had already worked out. */

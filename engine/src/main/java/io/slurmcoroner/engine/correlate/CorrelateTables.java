@@ -23,6 +23,7 @@ import io.slurmcoroner.input.notes.OperatorNote;
 final class CorrelateTables {
     final String cluster;
     final Rules rules;
+    final UnfiledRuns unfiled;
     final Expiry expiry;
 
     final FirstHeard firstHeard;
@@ -117,7 +118,9 @@ final class CorrelateTables {
     private final State state;
     private final DirtyKeys dirty;
 
-    CorrelateTables(String cluster, Rules rules, State state, DirtyKeys dirty, Publisher publisher) {
+    CorrelateTables(
+            String cluster, Rules rules, State state, DirtyKeys dirty, Publisher publisher, UnfiledRuns unfiled) {
+        this.unfiled = unfiled;
         this.cluster = cluster;
         this.rules = rules;
         this.state = state;

@@ -30,6 +30,7 @@ import java.util.function.Function;
 public final class Correlator extends Stage<ToCorrelate, CorrelateTables> {
     private final Function<String, Rules> rules;
     private final Publisher publisher;
+    private UnfiledRuns unfiled = UnfiledRuns.NONE;
 
     public Correlator(State state, Function<String, Rules> rules, Outbox outbox) {
         super(state, outbox);
@@ -40,9 +41,15 @@ public final class Correlator extends Stage<ToCorrelate, CorrelateTables> {
         }
     }
 
+    /** For a reader of files, before anything is evaluated. */
+    public void drawOn(UnfiledRuns runs) {
+        unfiled = runs;
+        save();
+    }
+
     @Override
     protected CorrelateTables open(String cluster) {
-        return new CorrelateTables(cluster, rules.apply(cluster), state, dirty, publisher);
+        return new CorrelateTables(cluster, rules.apply(cluster), state, dirty, publisher, unfiled);
     }
 
     @Override

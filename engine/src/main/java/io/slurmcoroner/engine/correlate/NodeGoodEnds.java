@@ -95,6 +95,7 @@ final class NodeGoodEnds implements NodeFaults.GoodEnds {
 
     @Override
     public @Nullable Long firstAfter(long time) {
+        fileAround(time);
         Table.Row<Ends> row = tables.goodEnds.find(
                 key, rowOf(time), Long.MAX_VALUE, ends -> ends.all().stream().anyMatch(end -> end.at() > time));
         if (row == null) {
@@ -112,6 +113,7 @@ final class NodeGoodEnds implements NodeFaults.GoodEnds {
 
     /** The last one from one time to before another, or else the first of those times. */
     long lastBetween(long from, long before) {
+        fileAround(before);
         Table.Row<Ends> row = tables.goodEnds.find(
                 key, rowOf(before), rowOf(from), ends -> ends.all().stream().anyMatch(end -> end.at() < before));
         return row == null
@@ -124,6 +126,7 @@ final class NodeGoodEnds implements NodeFaults.GoodEnds {
 
     @Override
     public boolean anywhere(long from, long until) {
+        tables.unfiled.takeGoodEnds(tables.cluster, null, from).forEach(ended -> addToCluster(tables, ended));
         Table.Row<Minute> row = tables.goodMinutes.find(
                 Key.NONE, HostLines.minuteOf(from), until, minute -> minute.overlaps(from, until));
         if (row == null) {
@@ -148,6 +151,10 @@ final class NodeGoodEnds implements NodeFaults.GoodEnds {
                 Key.NONE,
                 new Waiting(all.subList(Math.max(0, all.size() - MOST_WAITING), all.size())),
                 tables.expiry.ofLine());
+    }
+
+    private void fileAround(long time) {
+        tables.unfiled.takeGoodEnds(tables.cluster, node, time).forEach(this::file);
     }
 
     private static long rowOf(long time) {

@@ -23,10 +23,12 @@ final class NodeStarts implements Starts {
     record Quarter(List<Start> starts) {}
 
     private final CorrelateTables tables;
+    private final String name;
     private final Key node;
 
     NodeStarts(CorrelateTables tables, String node) {
         this.tables = tables;
+        this.name = node;
         this.node = Key.of(node);
     }
 
@@ -50,6 +52,7 @@ final class NodeStarts implements Starts {
     @Override
     public @Nullable Start firstBetween(Fact after, long delay, long before) {
         long from = after.at() + delay + 1;
+        fileAround(from);
         long to = Math.min(before - 1, after.timed() ? Long.MAX_VALUE : LAST_OFFSET);
         Predicate<Start> proves =
                 start -> start.at() >= from && start.at() <= to && after.line().canBeEndedBy(start.minutesAhead());
@@ -67,6 +70,7 @@ final class NodeStarts implements Starts {
 
     @Nullable
     Start lastBy(long time) {
+        fileAround(time);
         Table.Row<Quarter> row = tables.starts.find(
                 node, time, Long.MIN_VALUE, quarter -> quarter.starts().get(0).at() <= time);
         return row == null
@@ -75,6 +79,10 @@ final class NodeStarts implements Starts {
                         .filter(start -> start.at() <= time)
                         .max(ORDER)
                         .orElseThrow();
+    }
+
+    private void fileAround(long time) {
+        tables.unfiled.takeStarts(tables.cluster, name, time).forEach(this::add);
     }
 
     /** For a start that has proved something. */

@@ -124,8 +124,9 @@ public final class Catalogue {
         if (line.contains("]: segfault at ")) {
             return null;
         }
+        LetterPairs pairs = LetterPairs.in(line);
         for (CatalogueEntry entry : ofDevices) {
-            Map<String, String> values = entry.findIn(line);
+            Map<String, String> values = entry.findIn(line, pairs);
             if (values != null) {
                 return entry.device() == null ? null : entry.device().of(values);
             }
@@ -144,8 +145,9 @@ public final class Catalogue {
     /** Whether it is chatter that healthy clusters log. */
     public boolean isRoutine(Fact fact) {
         String line = fact.line().text();
+        LetterPairs pairs = LetterPairs.in(line);
         for (CatalogueEntry entry : routine) {
-            if (entry.findIn(line) != null) {
+            if (entry.findIn(line, pairs) != null) {
                 return meaningOf(fact) == null;
             }
         }
@@ -180,8 +182,9 @@ public final class Catalogue {
 
     private static @Nullable LineMeaning firstIn(
             List<CatalogueEntry> entries, String line, String daemon, String detail) {
+        LetterPairs pairs = LetterPairs.in(line);
         for (CatalogueEntry entry : entries) {
-            Map<String, String> values = entry.findIn(line);
+            Map<String, String> values = entry.findIn(line, pairs);
             if (values != null) {
                 values.putIfAbsent(CatalogueEntry.DAEMON, daemon);
                 values.putIfAbsent(CatalogueEntry.DETAIL, detail);

@@ -252,7 +252,8 @@ final class CatalogueFile {
             }
         }
         for (String example : entry.examples()) {
-            if (entry.findIn(example.replaceFirst("^kernel: ", "")) == null) {
+            String line = example.replaceFirst("^kernel: ", "");
+            if (entry.findIn(line, LetterPairs.in(line)) == null) {
                 throw broken("no match fits its example \"" + example + "\"");
             }
         }

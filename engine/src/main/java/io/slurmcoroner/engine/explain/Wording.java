@@ -29,6 +29,7 @@ final class Wording {
 
     private final List<Gap> gaps = new ArrayList<>();
     private final String longest;
+    private final LetterPairs pairs;
     private final boolean anchored;
 
     /** @throws IllegalArgumentException with what is wrong */
@@ -47,6 +48,7 @@ final class Wording {
         }
         fixed.add(template.substring(at));
         longest = Collections.max(fixed, Comparator.comparingInt(String::length));
+        pairs = LetterPairs.in(longest);
         if (longest.length() < LEAST_FIXED) {
             throw new IllegalArgumentException("needs " + LEAST_FIXED + " fixed characters in a row");
         }
@@ -60,6 +62,10 @@ final class Wording {
     @Nullable
     String keyword() {
         return KernelWordings.keywordIn(fixed);
+    }
+
+    boolean mayBeIn(LetterPairs line) {
+        return line.mayHold(pairs);
     }
 
     boolean gives(String name) {

@@ -52,6 +52,11 @@ public final class Router {
         held++;
     }
 
+    /** For a line that tells the rules only how far its log has come. */
+    public void addProgress(ClusterFact line) {
+        clusters.computeIfAbsent(line.cluster(), OpenBatch::new).noteProgress(line.fact());
+    }
+
     /** For output that had no date, and counts as of this time. */
     public void addUndated(Snapshot snapshot, long at) {
         add(snapshot.datedAt(at), false);

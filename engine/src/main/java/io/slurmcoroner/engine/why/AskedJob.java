@@ -84,6 +84,10 @@ public final class AskedJob {
         return text;
     }
 
+    Set<Long> plainIds() {
+        return plainIds;
+    }
+
     /** The step that is asked about, if any. */
     @Nullable
     String step() {

@@ -43,6 +43,16 @@ public final class JobInFiles {
         return saved;
     }
 
+    /** The id that was asked for: the job's own, or that of its array. */
+    public long id() {
+        return asked.id();
+    }
+
+    /** The plain ids that rows and the names of files have so far tied to it. */
+    public Set<Long> plainIds() {
+        return saved.withPlainIds(asked).plainIds();
+    }
+
     /** Call it once, when all is read. */
     public JobHistory history(Findings findings) {
         AskedJob job = saved.withPlainIds(asked);

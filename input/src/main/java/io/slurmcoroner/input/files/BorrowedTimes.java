@@ -32,8 +32,7 @@ final class BorrowedTimes implements Consumer<ClusterFact> {
         boolean borrowed =
                 fact.line().timing() == Timing.APPROXIMATE && fact.message().saidAt() == null;
         if (!borrowed) {
-            release(fact.timed() ? fact : null);
-            jobOfLastTime = jobOf(fact);
+            passOwnTime(fact);
         } else if (fact.line().source() == Source.JOB_OUTPUT && jobOfLastTime != 0 && jobOf(fact) != jobOfLastTime) {
             held.add(line);
             if (held.size() == MOST_HELD) {
@@ -42,6 +41,14 @@ final class BorrowedTimes implements Consumer<ClusterFact> {
             return;
         }
         next.accept(line);
+    }
+
+    /** Takes note of a line that borrows no time. */
+    void passOwnTime(Fact fact) {
+        if (!held.isEmpty()) {
+            release(fact.timed() ? fact : null);
+        }
+        jobOfLastTime = jobOf(fact);
     }
 
     void endFile() {

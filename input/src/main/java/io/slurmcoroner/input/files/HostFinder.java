@@ -111,15 +111,14 @@ final class HostFinder implements LineStage {
             return Optional.empty();
         }
         List<String> found = new ArrayList<>();
-        LineSplitter splitter =
-                new LineSplitter(Sieve::mayMatter, new ReadCounter(), (line, offset, number, sifted) -> {
-                    ShapeMatch shape = found.isEmpty() && line.contains("*** ")
-                            ? ShapeMatch.of(LineCleaner.clean(line).head())
-                            : null;
-                    if (shape != null && shape.loggedOn() != null) {
-                        found.add(shape.loggedOn());
-                    }
-                });
+        LineSplitter splitter = new LineSplitter(Sieve::mayMatter, new ReadCounter(), (line, offset, number, form) -> {
+            ShapeMatch shape = found.isEmpty() && line.contains("*** ")
+                    ? ShapeMatch.of(LineCleaner.clean(line).head())
+                    : null;
+            if (shape != null && shape.loggedOn() != null) {
+                found.add(shape.loggedOn());
+            }
+        });
         try (InputStream stored = Files.newInputStream(path)) {
             new Unpacker((name, in) -> splitter.split(TextFiles.asUtf8(in), found::isEmpty))
                     .unpack(path.toString(), stored, bytes -> {});

@@ -7,16 +7,15 @@ import io.slurmcoroner.input.files.ReadCounts.Skip;
 import io.slurmcoroner.input.parse.Daemon;
 import io.slurmcoroner.input.parse.Level;
 import io.slurmcoroner.input.parse.LineHead;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Hands on each line with all that the stages have found out about it. */
 final class LastStage implements LineStage {
     private final @Nullable LineSieve sieve;
     private final ReadCounter counter;
-    private final Consumer<RawLine> lines;
+    private final LineSink lines;
 
-    LastStage(@Nullable LineSieve sieve, ReadCounter counter, Consumer<RawLine> lines) {
+    LastStage(@Nullable LineSieve sieve, ReadCounter counter, LineSink lines) {
         this.sieve = sieve;
         this.counter = counter;
         this.lines = lines;
@@ -30,11 +29,12 @@ final class LastStage implements LineStage {
         if (looksCutOff(line)) {
             counter.warn(Warning.CUT_OFF, line.number);
         }
-        if (isProgramsOwn(line) || (sieve != null && !line.sifted && !sieve.mayMatter(line.text()))) {
+        if (isProgramsOwn(line)
+                || (sieve != null && line.form != LineSplitter.Form.SIFTED && !sieve.mayMatter(line.text()))) {
             counter.skip(Skip.NOISE);
             return;
         }
-        lines.accept(new RawLine(
+        RawLine raw = new RawLine(
                 line.text(),
                 line.host,
                 line.cluster,
@@ -45,7 +45,12 @@ final class LastStage implements LineStage {
                 line.time,
                 line.nearTime,
                 line.timezone,
-                false));
+                false);
+        if (line.form == LineSplitter.Form.CHANGED) {
+            lines.line(raw);
+        } else {
+            lines.verbatimLine(raw, line.head);
+        }
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.slurmcoroner.input.files;
 
 import io.slurmcoroner.input.envelope.RawLine;
+import io.slurmcoroner.input.parse.LineHead;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,11 @@ public interface LineSink {
 
     /** A log line that stands alone. */
     void line(RawLine line);
+
+    /** The same for one that stands in its file at its offset just as it is, in ASCII, and has this head. */
+    default void verbatimLine(RawLine line, LineHead head) {
+        line(line);
+    }
 
     /** Returns whether the sink found something in the file, which then counts as understood whatever its form. */
     default boolean endFile() {

@@ -32,8 +32,18 @@ final class LineSplitter {
 
     private static final int MOST_PARTS = 100;
 
+    /** What is known of a line's text. */
+    enum Form {
+        /** It was decoded, cleaned or parted. */
+        CHANGED,
+        /** It is the bytes of a whole line, all printable ASCII. */
+        VERBATIM,
+        /** That, and the sieve has let it through. */
+        SIFTED
+    }
+
     interface SplitLines {
-        void line(String text, long offset, long number, boolean sifted);
+        void line(String text, long offset, long number, Form form);
 
         /** Whether the next line is needed whatever the sieve says of it. */
         default boolean wantsNoise() {
@@ -151,27 +161,27 @@ final class LineSplitter {
             counter.skip(Skip.NOISE);
         } else if (printable) {
             String text = new String(buffer, start, lineEnd - start, StandardCharsets.ISO_8859_1);
-            unglue(text, number, plain);
+            unglue(text, number, plain ? Form.SIFTED : Form.VERBATIM);
         } else {
             String text = new String(buffer, start, lineEnd - start, StandardCharsets.UTF_8);
             if (text.indexOf('\uFFFD') >= 0) {
                 counter.warn(Warning.NOT_UTF8, number);
             }
-            unglue(LineCleaner.withoutInvisibles(text), number, false);
+            unglue(LineCleaner.withoutInvisibles(text), number, Form.CHANGED);
         }
     }
 
     /** The parts share their number and, so that a follower can come back to them, their offset. */
-    private void unglue(String text, long number, boolean sifted) {
+    private void unglue(String text, long number, Form form) {
         String rest = text;
         int parts = 1;
         for (int whole = GluedLine.start(rest);
                 whole > 0 && parts < MOST_PARTS;
                 whole = GluedLine.start(rest), parts++) {
-            sink.line(rest.substring(0, whole), bufferOffset + start, number, false);
+            sink.line(rest.substring(0, whole), bufferOffset + start, number, Form.CHANGED);
             rest = rest.substring(whole);
         }
-        sink.line(rest, bufferOffset + start, number, sifted && parts == 1);
+        sink.line(rest, bufferOffset + start, number, parts == 1 ? form : Form.CHANGED);
     }
 
     /**

@@ -43,7 +43,7 @@ public final class LiveReader {
             Consumer<String> warnings) {
         this.file = file;
         this.warnings = warnings;
-        LineStage times = new TimeFinder(options, clock::instant, counter, new LastStage(null, counter, lines));
+        LineStage times = new TimeFinder(options, clock::instant, counter, new LastStage(null, counter, lines::accept));
         LineStage hosts = new HostFinder(options.node(), Optional::empty, counter, times);
         LineStage fallback = new LineStage() {
             @Override
@@ -73,7 +73,7 @@ public final class LiveReader {
      */
     public int read(byte[] bytes, int from, int to, long offset, boolean mayWait) {
         try {
-            new LineSplitter(null, counter, (line, at, number, sifted) -> texts.line(line, offset + at, number, sifted))
+            new LineSplitter(null, counter, (line, at, number, form) -> texts.line(line, offset + at, number, form))
                     .split(new ByteArrayInputStream(bytes, from, to - from));
         } catch (IOException e) {
             throw new UncheckedIOException(e);

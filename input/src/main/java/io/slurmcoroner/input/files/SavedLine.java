@@ -26,8 +26,7 @@ final class SavedLine {
     boolean spaceAfter;
     boolean afterBlank;
 
-    /** Whether the sieve has already let it through. */
-    boolean sifted;
+    LineSplitter.Form form = LineSplitter.Form.CHANGED;
 
     /** Whether it was a row of an export, where its place says nothing. */
     boolean exported;

@@ -56,7 +56,7 @@ final class TextLines implements LineSplitter.SplitLines {
     }
 
     @Override
-    public void line(String text, long offset, long number, boolean sifted) {
+    public void line(String text, long offset, long number, LineSplitter.Form form) {
         if (!sawPlainLine && name.daemon() != Daemon.JOB && readAsJson(text, offset, number)) {
             return;
         }
@@ -80,7 +80,7 @@ final class TextLines implements LineSplitter.SplitLines {
         }
         SavedLine entry = new SavedLine(head, offset, number, name);
         entry.file = file;
-        entry.sifted = sifted;
+        entry.form = !cleaned.embedded() && head.line().length() == text.length() ? form : LineSplitter.Form.CHANGED;
         entry.width = text.length();
         entry.quoted = cleaned.quoted();
         entry.spaceBefore = text.charAt(0) == ' ';

@@ -47,7 +47,7 @@ final class TextReader {
                 options,
                 options::latest,
                 counter,
-                new LastStage(sink.sought() == null ? options.sieve() : null, counter, sink::line));
+                new LastStage(sink.sought() == null ? options.sieve() : null, counter, sink));
         hosts = new HostFinder(options.node(), firstNode, counter, times);
         first = new Unwrapper(counter, new HeadlessLines(LogName.of(file).daemon(), counter, hosts));
     }
@@ -75,12 +75,12 @@ final class TextReader {
         }
         counter.holdsText = export != null;
         TextLines lines = new TextLines(file, options, counter, first, hosts);
-        UserTexts texts = new UserTexts(file, options, counter, (line, offset, number, sifted) -> {
+        UserTexts texts = new UserTexts(file, options, counter, (line, offset, number, form) -> {
             sink.savedText(line, number);
             if (isOutput && !mayBeSlurms(line)) {
                 counter.skip(ReadCounts.Skip.NOISE);
             } else if (!PollJson.begins(line)) {
-                lines.line(line, offset, number, sifted);
+                lines.line(line, offset, number, form);
             }
         });
         try {

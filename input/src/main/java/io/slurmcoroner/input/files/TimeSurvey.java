@@ -174,7 +174,7 @@ public final class TimeSurvey {
         }
 
         @Override
-        public void line(String text, long offset, long number, boolean sifted) {
+        public void line(String text, long offset, long number, LineSplitter.Form form) {
             boolean sameDay = text.regionMatches(0, previous, 0, DAY) || text.length() < DAY;
             if (++seen > FIRST_LINES && sameDay && seen % FIRST_LINES != 0) {
                 return;

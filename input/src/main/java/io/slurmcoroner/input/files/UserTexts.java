@@ -27,7 +27,7 @@ final class UserTexts implements LineSplitter.SplitLines {
     /** Slurm cuts a message for syslog at 500 characters, and with it the words that would close the text. */
     private static final int CUT_FOR_SYSLOG = 490;
 
-    private record Held(String text, long offset, long number, boolean sifted) {}
+    private record Held(String text, long offset, long number, LineSplitter.Form form) {}
 
     /**
      * A line without the JSON around it.
@@ -58,12 +58,12 @@ final class UserTexts implements LineSplitter.SplitLines {
     }
 
     @Override
-    public void line(String text, long offset, long number, boolean sifted) {
+    public void line(String text, long offset, long number, LineSplitter.Form form) {
         while (opening != null && number - held.get(0).number() > MOST_LINES) {
             giveUp();
         }
         if (opening != null) {
-            held.add(new Held(text, offset, number, sifted));
+            held.add(new Held(text, offset, number, form));
             if (closes(opening, logged(text, opening.isRow()))) {
                 close(opening);
             }
@@ -72,9 +72,9 @@ final class UserTexts implements LineSplitter.SplitLines {
         } else {
             opening = mayBeControllers ? openedBy(text) : null;
             if (opening == null) {
-                pass(text, offset, number, sifted);
+                pass(text, offset, number, form);
             } else {
-                held.add(new Held(text, offset, number, sifted));
+                held.add(new Held(text, offset, number, form));
             }
         }
     }
@@ -156,14 +156,14 @@ final class UserTexts implements LineSplitter.SplitLines {
             if (mayBelong(opened, logged(line.text(), opened.isRow()))) {
                 hide(line.text(), line.number());
             } else {
-                line(line.text(), line.offset(), line.number(), line.sifted());
+                line(line.text(), line.offset(), line.number(), line.form());
             }
         }
     }
 
     /** One of the lines that were held may open a text itself. */
     private void giveUp() {
-        afterOpening().forEach(line -> line(line.text(), line.offset(), line.number(), line.sifted()));
+        afterOpening().forEach(line -> line(line.text(), line.offset(), line.number(), line.form()));
     }
 
     /** Passes on the opening line, which is the controller's and says nothing, and returns the others. */
@@ -172,13 +172,13 @@ final class UserTexts implements LineSplitter.SplitLines {
         List<Held> others = List.copyOf(held.subList(1, held.size()));
         held.clear();
         opening = null;
-        pass(first.text(), first.offset(), first.number(), first.sifted());
+        pass(first.text(), first.offset(), first.number(), first.form());
         return others;
     }
 
-    private void pass(String text, long offset, long number, boolean sifted) {
+    private void pass(String text, long offset, long number, LineSplitter.Form form) {
         previous = text;
-        next.line(text, offset, number, sifted);
+        next.line(text, offset, number, form);
     }
 
     private void hide(String text, long number) {

@@ -50,6 +50,11 @@ public final class LineParser {
         return parse(line, arrivedAt, arrivedAt.toEpochMilli(), false);
     }
 
+    /** For a reader of files that has parted glued lines, and has read this one's head. */
+    public Parsed parse(RawLine line, LineHead head, Instant arrivedAt) {
+        return parse(line, head, arrivedAt, arrivedAt.toEpochMilli(), false);
+    }
+
     /** For a line that has waited in Kafka since {@code storedAt}: whether it is dated ahead goes by that time. */
     public Parsed parse(RawLine line, Instant arrivedAt, long storedAt) {
         return parse(line, arrivedAt, storedAt, true);
@@ -61,7 +66,11 @@ public final class LineParser {
         }
         String text = line.message().stripLeading();
         // A reader of files has parted them, and kept the half too.
-        LineHead head = LineHead.of(text.substring(Math.max(GluedLine.start(text), 0)));
+        return parse(
+                line, LineHead.of(text.substring(Math.max(GluedLine.start(text), 0))), arrivedAt, storedAt, streamed);
+    }
+
+    private Parsed parse(RawLine line, LineHead head, Instant arrivedAt, long storedAt, boolean streamed) {
         LogName name = nameOf(line.file());
         Daemon tagged = line.tag() == null ? Daemon.UNKNOWN : Daemon.ofTag(line.tag());
         if (tagged.carriesUserText() && head.syslogTime() != null) {

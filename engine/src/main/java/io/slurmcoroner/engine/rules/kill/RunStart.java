@@ -11,9 +11,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where a run begins: the controller's start line, the node's {@code Launching batch} line, or both. */
-record RunStart(@Nullable Fact allocation, @Nullable Fact launch) {
+public record RunStart(@Nullable Fact allocation, @Nullable Fact launch) {
     /** More than any wrong time zone: lines further apart than this are not about one launch. */
-    static final long WORST_SKEW = 26 * 3_600_000;
+    public static final long WORST_SKEW = 26 * 3_600_000;
 
     // Half of the two minutes that Slurm leaves between two runs.
     private static final long SKEW = 60_000;

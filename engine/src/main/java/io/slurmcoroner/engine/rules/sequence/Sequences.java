@@ -20,7 +20,7 @@ public final class Sequences {
 
     private static final int SHOWN_SIGKILLS = 20;
     // Slurm waits two minutes before it starts a requeued job again.
-    private static final long RUNS_APART = 60_000;
+    public static final long RUNS_APART = 60_000;
     // The host's progress is reported at the deadline and at each doubling of it, not at every line.
     private static final int DOUBLINGS = 10;
 

@@ -23,7 +23,7 @@ public final class NodeFaults {
     public static final long LONGEST_GAP = Duration.ofHours(1).toMillis();
 
     private static final long QUIET = Duration.ofHours(24).toMillis();
-    private static final int IN_A_ROW = 8;
+    public static final int IN_A_ROW = 8;
     private static final int USERS = 3;
 
     /** When jobs ended well. What these find is kept as evidence. */

@@ -26,7 +26,7 @@ public record RunEnd(
         @Nullable Integer nodeCount,
         @Nullable Integer gpus,
         boolean accounted) {
-    private static final long QUICK = 60_000;
+    public static final long QUICK = 60_000;
 
     /** What Slurm says of the end. */
     public enum Outcome {
