@@ -131,14 +131,27 @@ class PrivacyTest {
             client.remove("bootstrap.servers");
             client.put("bootstrap.controllers", voter.substring("1@".length()));
         }
+        String plain = client.get("sasl.jaas.config").toString().replace("scram.Scram", "plain.Plain");
+        client.putAll(Map.of("sasl.mechanism", "PLAIN", "sasl.jaas.config", plain));
         try (Admin admin = Admin.create(client)) {
             assertThat(admin.describeCluster().nodes().get()).hasSize(1);
         }
 
-        client.put("sasl.jaas.config", new BrokerLogin("wrong").client().get("sasl.jaas.config"));
+        client.put("sasl.jaas.config", plain.replace("password=\"", "password=\"wrong"));
 
         try (Admin admin = Admin.create(client)) {
             assertThatThrownBy(() -> admin.describeCluster().nodes().get())
+                    .hasCauseInstanceOf(SaslAuthenticationException.class);
+        }
+    }
+
+    @Test
+    void aWrongPasswordIsRefused() {
+        Map<String, Object> client = withLogin().properties();
+        client.putAll(new BrokerLogin("wrong").client());
+
+        try (Admin admin = Admin.create(client)) {
+            assertThatThrownBy(() -> admin.listTopics().names().get())
                     .hasCauseInstanceOf(SaslAuthenticationException.class);
         }
     }
