@@ -131,6 +131,7 @@ class ShipCommandTest {
         Path logs = Files.createDirectory(folder.resolve("logs"));
         Files.writeString(logs.resolve("shadow"), "root:secret:20000:0:99999:7:::\n");
         Files.writeString(logs.resolve("slurm-7.out"), "TOKEN=secret\nsrun: error: cn01: task 0: Killed\n");
+        Files.writeString(logs.resolve("train_7.log"), "RuntimeError: CUDA error: secret\nerror: secret failed\n");
         Files.writeString(logs.resolve("syslog"), """
 Mar  5 10:15:02 head sshd[9]: error: PAM: Authentication failure for secret
 Mar  5 10:15:02 head slurmctld[7]: backfill: beginning
@@ -141,6 +142,17 @@ Mar  5 10:15:02 head slurmctld[7]: backfill: beginning
                 .extracting(RawLine::message)
                 .containsExactlyInAnyOrder(
                         "srun: error: cn01: task 0: Killed", "Mar  5 10:15:02 head slurmctld[7]: backfill: beginning");
+    }
+
+    @Test
+    void whatDmesgPrintsOfHardwareIsEvidence() throws IOException {
+        Path dmesg = Files.writeString(folder.resolve("dmesg.txt"), """
+                [Thu Mar  5 10:15:02 2026] blk_update_request: I/O error, dev sda, sector 8 op 0x0:(READ)
+                [Thu Mar  5 10:15:03 2026] mlx5_core 0000:3b:00.0 ens1: Link down
+                """);
+
+        assertThat(ship("--node", "cn01", dmesg).exitCode()).isZero();
+        assertThat(ShippedLines.lines(kafka)).hasSize(2);
     }
 
     @Test

@@ -156,7 +156,7 @@ public final class Follower {
                     path.toString(),
                     fallbackHost,
                     line -> {
-                        sink.send(options.stamped(line, readAt));
+                        sink.send(options.stamped(line, readAt), options.zones());
                         listener.accept(line);
                     },
                     notices);

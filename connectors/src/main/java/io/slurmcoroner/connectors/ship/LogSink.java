@@ -5,6 +5,7 @@ import io.slurmcoroner.connectors.poll.PollTopic;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.input.envelope.EnvelopeWriter;
 import io.slurmcoroner.input.envelope.RawLine;
+import io.slurmcoroner.input.parse.ParseOptions;
 import io.slurmcoroner.input.parse.Relevance;
 import io.slurmcoroner.input.snapshot.AccountingJson;
 import io.slurmcoroner.input.snapshot.PollJson;
@@ -71,8 +72,8 @@ final class LogSink implements AutoCloseable {
     }
 
     /** Leaves out what is neither Slurm's nor evidence, since more people can read a topic than a root's folder. */
-    void send(RawLine line) {
-        if (!Relevance.isWorthShipping(line)) {
+    void send(RawLine line, ParseOptions options) {
+        if (!Relevance.isWorthShipping(line, options)) {
             return;
         }
         // A key that is only digits is never taken for a host, and still keeps a file's lines together.

@@ -60,7 +60,7 @@ final class OutputShipper implements LineSink {
     @Override
     public void line(RawLine line) {
         holdsLogLines = holdsLogLines || isLogLine(line.message());
-        sink.send(options.stamped(line, null));
+        sink.send(options.stamped(line, null), options.zones());
     }
 
     @Override
