@@ -65,7 +65,7 @@ final class NodeEvaluation {
 
     private final Set<String> ids = new HashSet<>();
     private final List<NodeIncident> incidents = new ArrayList<>();
-    private final List<NodeSpan> carriedOutages = new ArrayList<>();
+    private final List<NodeSpan> bareSpans = new ArrayList<>();
     private final LostTimeBooking booking = new LostTimeBooking();
     private final Map<String, List<LostTime>> lost = new HashMap<>();
     private final Map<String, List<Victims.Claim>> claims = new HashMap<>();
@@ -119,9 +119,15 @@ final class NodeEvaluation {
         Map<String, NodeFault> faults = new LinkedHashMap<>();
         Ids faultIds = new Ids(tables.cluster);
         for (NodeFault fault : trouble.faults.all()) {
-            // A host that whole polls do not list is no node, or no longer one.
-            if (fault.end() != null || snapshots.unlistedAfter(fault.first()) == null) {
+            // A host that not even the next whole poll lists is no node.
+            if (fault.end() == null
+                    || fault.end().how() != NodeFault.How.UNLISTED
+                    || !snapshots.isFirstPollAfter(fault.from(), fault.until())) {
                 faults.put(faultIds.fault(node, fault.from()), fault);
+            } else if (fault.from() >= read.ownFrom) {
+                // A poll that comes late may still list it.
+                bareSpans.add(new NodeSpan(
+                        faultIds.fault(node, fault.from()), fault.from(), fault.until(), fault.from(), null));
             }
         }
         ids.addAll(faults.keySet());
@@ -169,7 +175,7 @@ final class NodeEvaluation {
             return;
         }
         if (outage.reasonClass() == ReasonClass.kill_failed) {
-            carriedOutages.add(span);
+            bareSpans.add(span);
         } else {
             Plan plan = planOf(outage);
             Blame blame = orContinued(blames(Set.of(node), span.isOpen(), rules).of(outage), outage);
@@ -382,7 +388,7 @@ final class NodeEvaluation {
     }
 
     private Stream<NodeSpan> spans() {
-        return Stream.concat(carriedOutages.stream(), incidents.stream().map(NodeIncident::span));
+        return Stream.concat(bareSpans.stream(), incidents.stream().map(NodeIncident::span));
     }
 
     /** The spans that this evaluation replaces. */
@@ -394,9 +400,9 @@ final class NodeEvaluation {
         return incidents;
     }
 
-    /** The outages that are no incidents of their own. */
-    List<NodeSpan> carriedOutages() {
-        return carriedOutages;
+    /** The outages and faults that are no incidents of their own. */
+    List<NodeSpan> bareSpans() {
+        return bareSpans;
     }
 
     /** The node's time that is booked on each incident, by its id. */

@@ -60,7 +60,7 @@ final class NodeIncidents {
             }
         }
         Map<String, NodeSpan> after = new LinkedHashMap<>();
-        evaluation.carriedOutages().forEach(span -> after.put(span.id(), span));
+        evaluation.bareSpans().forEach(span -> after.put(span.id(), span));
         for (NodeIncident incident : evaluation.incidents()) {
             NodeIncident dated = incident.foundAt(
                     firstFound.getOrDefault(incident.span().id(), tables.time()),

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * read only for what it does to that.
  */
 final class NodeStretch {
+    final long readFrom;
     final long ownFrom;
     /** The end of the last span that stays. */
     final long earlierUntil;
@@ -70,7 +71,7 @@ final class NodeStretch {
         earlierUntil = earlier.stream().mapToLong(NodeSpan::to).reduce(contextFrom, Math::max);
         hangs = tables.hangs.between(key, contextFrom, Long.MAX_VALUE);
 
-        long readFrom = lastInServiceBefore(contextFrom, near);
+        readFrom = lastInServiceBefore(contextFrom, near);
         context = new NodeContext(tables, node, readFrom);
         Outages resumed = checkpoint == null || context.snapshots.tellOfKillFailure()
                 ? null

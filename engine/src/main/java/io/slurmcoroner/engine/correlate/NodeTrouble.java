@@ -47,6 +47,8 @@ final class NodeTrouble {
                                 .toList(),
                         goodEnds,
                         read.context.faultCloses,
+                        // A fault that began before the context was open when that began.
+                        time -> read.context.snapshots.unlistedAfter(Math.max(time, read.readFrom)),
                         tables.evidenceTime()),
                 read.outages.all(),
                 tables.rules.catalogue());

@@ -74,6 +74,7 @@ public final class FaultRecord {
                         : "; the part has worked again since";
             case JOB_ENDED_WELL -> "; a job has ended well on it since";
             case QUIET -> "; taken as over after a day with no further fault, in which a job ended well on it";
+            case UNLISTED -> "; it is no longer part of the cluster";
             case WENT_OUT -> "; it has since been taken out";
             case CLOSED ->
                 Phrases.closedBy(

@@ -187,4 +187,11 @@ class NodeFaultTest {
                 .extracting(Incident::getNodeCount)
                 .containsExactly(3);
     }
+
+    @Test
+    void itEndsWhenItsNodeIsDeleted() {
+        story.syslog("a1", 0, XID_79).says(Polled.listing(60, "a[1-4]")).says(Polled.listing(900, "a[2-4]"));
+
+        assertThat(story.incident().getEndedAt()).isEqualTo(Story.at(900));
+    }
 }

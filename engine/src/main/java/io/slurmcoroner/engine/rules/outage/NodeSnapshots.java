@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -158,10 +159,19 @@ public final class NodeSnapshots {
 
     /** The first whole poll after a line that does not list the node: it was deleted, is FUTURE, or never existed. */
     public @Nullable Fact unlistedAfter(Fact line) {
-        Long at = line.timed() ? listings.firstWithoutNodeAfter(line.at() + rules.neighbour()) : null;
+        Long at = line.timed() ? unlistedAfter(line.at()) : null;
         return at == null
                 ? null
                 : SnapshotFacts.unlisted(String.valueOf(line.message().nodes()), at);
+    }
+
+    public @Nullable Long unlistedAfter(long time) {
+        return listings.firstWithoutNodeAfter(time + rules.neighbour());
+    }
+
+    /** Whether this is the time of the first whole poll after another. */
+    public boolean isFirstPollAfter(long time, long poll) {
+        return Objects.equals(listings.firstPollAfter(time + rules.neighbour()), poll);
     }
 
     /** The first snapshot after a line that has no job COMPLETING on the node. Pollers before whole polls did not say. */

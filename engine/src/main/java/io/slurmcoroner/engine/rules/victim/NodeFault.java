@@ -24,6 +24,7 @@ public record NodeFault(
         JOB_ENDED_WELL,
         QUIET,
         WENT_OUT,
+        UNLISTED,
         CLOSED
     }
 

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,10 +44,17 @@ public final class NodeFaults {
      * @param onHost the sorted lines of the node's kernel that tell of faults and their ends
      * @param quickFailures sorted
      * @param closes the operators' closes of this node's faults, sorted
+     * @param unlistedAfter the first whole poll after a time that does not list the node
      * @param now the time of the cluster's latest evidence
      */
     public record Known(
-            long from, List<Fact> onHost, List<RunEnd> quickFailures, GoodEnds goodEnds, List<Fact> closes, long now) {}
+            long from,
+            List<Fact> onHost,
+            List<RunEnd> quickFailures,
+            GoodEnds goodEnds,
+            List<Fact> closes,
+            LongFunction<@Nullable Long> unlistedAfter,
+            long now) {}
 
     private final Known known;
     private final Catalogue catalogue;
@@ -136,14 +144,16 @@ public final class NodeFaults {
                 stop != null && stop.how() == NodeFault.How.WENT_OUT ? until - Victims.OUT_WITHIN : Long.MAX_VALUE;
         List<PartFault> own = new ArrayList<>();
         Map<List<Object>, PartFault> unmended = new HashMap<>();
+        Long unlisted = null;
         for (Fact line : lines) {
-            NodeFault.End quiet = own.isEmpty() ? null : quietBefore(line.at(), own);
+            NodeFault.End quiet = own.isEmpty() ? null : orUnlisted(quietBefore(line.at(), own), unlisted, line.at());
             if (quiet != null) {
                 addKernel(own, quiet);
                 unmended.clear();
             }
             PartFault fault = faults.get(line);
             if (fault != null && (!own.isEmpty() || line.at() < lastOpening)) {
+                unlisted = own.isEmpty() ? known.unlistedAfter().apply(line.at()) : unlisted;
                 own.add(fault);
                 unmended.put(List.of(fault.part(), String.valueOf(fault.device())), fault);
             } else if (unmended.values().removeIf(each -> KernelFaults.mends(line, each, catalogue))
@@ -157,8 +167,15 @@ public final class NodeFaults {
                 changesAt = Math.min(changesAt, quiet.at());
                 quiet = null;
             }
-            addKernel(own, quiet != null ? quiet : stop);
+            addKernel(own, orUnlisted(quiet != null ? quiet : stop, unlisted, until));
         }
+    }
+
+    /** An end, unless the node left the cluster before that and before a time. */
+    private static NodeFault.@Nullable End orUnlisted(NodeFault.@Nullable End end, @Nullable Long unlisted, long time) {
+        return unlisted != null && unlisted < time && (end == null || unlisted < end.at())
+                ? new NodeFault.End(unlisted, NodeFault.How.UNLISTED, null)
+                : end;
     }
 
     /** Silence alone proves nothing: a GPU that is gone logs no more. */
@@ -182,6 +199,7 @@ public final class NodeFaults {
         NodeFault.End end = good != null && (stop == null || good < stop.at())
                 ? new NodeFault.End(good, NodeFault.How.JOB_ENDED_WELL, null)
                 : stop;
+        end = orUnlisted(end, known.unlistedAfter().apply(first.at()), Long.MAX_VALUE);
         long until = end == null ? Long.MAX_VALUE : end.at();
         int length = 1;
         while (length < failures.size()
