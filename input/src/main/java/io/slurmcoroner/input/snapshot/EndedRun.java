@@ -77,6 +77,11 @@ public record EndedRun(
         return hasEnded(row) && row.nodes() != null && plainId(row) == null;
     }
 
+    /** Whether the row would tell when a run left its nodes, if only it showed its end in a form that can be read. */
+    public static boolean lacksOnlyEndTime(JobRow row) {
+        return isWholeRunThatEnded(row) && row.nodes() != null && row.endedAt() == null;
+    }
+
     static boolean isEnd(@Nullable RunState state) {
         return ENDED.contains(state);
     }
@@ -102,10 +107,13 @@ public record EndedRun(
     }
 
     private static boolean hasEnded(JobRow row) {
+        return isWholeRunThatEnded(row) && row.endedAt() != null;
+    }
+
+    private static boolean isWholeRunThatEnded(JobRow row) {
         return (row.origin() == JobRow.Origin.SACCT || row.origin() == JobRow.Origin.SCONTROL)
                 && row.step() == null
-                && isEnd(row.state())
-                && row.endedAt() != null;
+                && isEnd(row.state());
     }
 
     private static @Nullable Long plainId(JobRow row) {

@@ -128,6 +128,15 @@ class SavedAccountingTest {
         assertThat(warnings).anyMatch(warning -> warning.contains("add JobIDRaw"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"05/03/2026 10:00", "Ystday 10:00", "10:00:00"})
+    void aRunWhoseEndHasNoWholeDateIsToldOf(String end) throws IOException {
+        read("sacct.txt", "JobID|State|End|NodeList\n7|NODE_FAIL|" + end + "|cn01\n");
+
+        assertThat(facts).isEmpty();
+        assertThat(warnings).anyMatch(warning -> warning.contains("no SLURM_TIME_FORMAT"));
+    }
+
     @Test
     void nothingInADaemonsLogOrAJobsOutputIsAccounting() throws IOException {
         String forged = RUNS + EVENTS + event("lab", "03-01", "03-02");

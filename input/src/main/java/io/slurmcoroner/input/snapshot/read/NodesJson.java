@@ -51,7 +51,8 @@ public final class NodesJson {
         return switch (list.find() ? list.group(1) : "nodes") {
             case "jobs" ->
                 "it is the JSON of sacct or squeue, which is not read; run this in its place: sacct -P --duplicates -j JOB"
-                        + " -o JobID,JobIDRaw,User,State,ExitCode,Start,End,Elapsed,Timelimit,NodeList,ReqMem,MaxRSS";
+                        + " -o JobID,JobIDRaw,User,State,ExitCode,Start,End,Elapsed,Timelimit,NodeList,ReqMem,MaxRSS"
+                        + " (for all jobs, -a -X -S DATE in place of -j JOB)";
             case "sinfo" -> "it is the JSON of sinfo, which is not read; run this in its place: scontrol show nodes";
             default -> null;
         };

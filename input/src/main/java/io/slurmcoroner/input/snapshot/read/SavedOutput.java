@@ -49,6 +49,9 @@ public final class SavedOutput {
                         + " it were left out; run sacctmgr -P show event, with no SLURM_TIME_FORMAT"),
         NO_PLAIN_ID("tells of a task or a component without the id that its nodes log, so no incident names it or any"
                 + " like it; add JobIDRaw to the columns of sacct"),
+        NO_END_TIME(
+                "tells of a job without a whole date for its end, so no incident names it or any like it; add End to"
+                        + " the columns of sacct, and run it with no SLURM_TIME_FORMAT"),
         OTHER_DELIMITER("is the header of a table of jobs with a delimiter that is not read; run sacct -P without"
                 + " --delimiter, and give its output as it is"),
         NO_JOB_ID("is the header of a table that does not say whose rows it has; add JobID to the columns");
@@ -116,6 +119,8 @@ public final class SavedOutput {
             understood = true;
             if (EndedRun.lacksOnlyPlainId(row)) {
                 warn(Doubt.NO_PLAIN_ID, Math.max(1, number - 1), "");
+            } else if (EndedRun.lacksOnlyEndTime(row)) {
+                warn(Doubt.NO_END_TIME, Math.max(1, number - 1), "");
             }
         });
         LongConsumer unreadable = line -> warn(Doubt.BAD_JOB_ROW, line, "");

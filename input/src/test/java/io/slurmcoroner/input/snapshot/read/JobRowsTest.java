@@ -108,7 +108,11 @@ class JobRowsTest {
         Pasted pasted = Pasted.of(PIPED + "6|a|kim|LOST|0:0|cn01\n7|b|kim|FAILED|2:0|cn02\n8|c|kim|TIME");
 
         assertThat(pasted.jobs()).extracting(JobRow::job, JobRow::state).containsExactly(tuple("7", RunState.FAILED));
-        assertThat(pasted.warnings()).singleElement().asString().startsWith("line 2 is a row about a job");
+        assertThat(pasted.warnings())
+                .filteredOn(warning -> !warning.contains("add End"))
+                .singleElement()
+                .asString()
+                .startsWith("line 2 is a row about a job");
     }
 
     @Test
