@@ -379,3 +379,18 @@ tests:
             exp_annotations:
               summary: a has sent no poll for 15 minutes
               description: Which nodes are out is known only from the logs. Its journal says why.
+
+  # A slurmdbd that stays away, and one that refuses a question every hour.
+  - interval: 1m
+    input_series:
+      - {series: 'coroner_poll_accounting_failures_total{instance="a"}', values: 0+1x60}
+      - {series: 'coroner_poll_accounting_failures_total{instance="b"}', values: 0 1x59}
+    alert_rule_test:
+      - {eval_time: 20m, alertname: CoronerAccountingFailing, exp_alerts: []}
+      - eval_time: 35m
+        alertname: CoronerAccountingFailing
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a}
+            exp_annotations:
+              summary: a gets no answers from Slurm's accounting
+              description: Victims may lack their owners, and a black hole may go unseen. Its journal says why.

@@ -131,6 +131,15 @@ groups:
           summary: "{{ $labels.instance }} has sent no poll for 15 minutes"
           description: Which nodes are out is known only from the logs. Its journal says why.
 
+      # A question that is refused for good is asked only once an hour, and does not fire this.
+      - alert: CoronerAccountingFailing
+        expr: increase(coroner_poll_accounting_failures_total[15m]) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} gets no answers from Slurm's accounting"
+          description: Victims may lack their owners, and a black hole may go unseen. Its journal says why.
+
       - alert: CoronerIndexStalled
         expr: coroner_index_stalled_seconds > 900
         labels: {severity: warning}

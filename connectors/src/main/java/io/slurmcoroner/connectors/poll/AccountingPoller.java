@@ -41,11 +41,12 @@ final class AccountingPoller {
     /** How long the controller is given to hand over what it queued while slurmdbd was away. */
     private static final Duration QUEUE_DRAINS = Duration.ofMinutes(5);
 
-    private static final Duration BETWEEN_STEPS = Duration.ofSeconds(1);
+    private static final Duration BETWEEN_STEPS = Duration.ofMillis(100);
     private static final Duration WITHOUT_ACCOUNTING = Duration.ofHours(1);
     private static final Duration PAUSE = Duration.ofMillis(100);
 
     private final PollOptions options;
+    private final String user;
     private final InstantSource clock;
     private final Consumer<String> notices;
     private final Counter failures;
@@ -59,10 +60,13 @@ final class AccountingPoller {
     private @Nullable Instant missedFrom;
     private Instant failedAt = Instant.EPOCH;
     private Instant eventsDueAt = Instant.EPOCH;
+    private Instant privacyDueAt = Instant.EPOCH;
 
     /** Notices may quote what Slurm's commands printed, which is untrusted text. */
-    AccountingPoller(PollOptions options, InstantSource clock, MeterRegistry meters, Consumer<String> notices) {
+    AccountingPoller(
+            PollOptions options, String user, InstantSource clock, MeterRegistry meters, Consumer<String> notices) {
         this.options = options;
+        this.user = user;
         this.clock = clock;
         this.notices = notices;
         startedAt = clock.instant();
@@ -79,7 +83,11 @@ final class AccountingPoller {
         waitUntil(mayBegin, stop);
         try (PollTopic topic = new PollTopic(kafka, AccountingJson.KEY)) {
             while (!stop.getAsBoolean()) {
-                long due = turn(slurm, topic).toNanos() + System.nanoTime();
+                long began = System.nanoTime();
+                long wait = turn(slurm, topic).toNanos();
+                long ended = System.nanoTime();
+                // However far behind this is, the database is left alone for half of the time.
+                long due = ended + Math.max(wait, ended - began);
                 waitUntil(() -> System.nanoTime() - due >= 0, stop);
             }
         } catch (CancellationException stopped) {
@@ -114,6 +122,7 @@ final class AccountingPoller {
             failedAt = clock.instant();
             return options.interval();
         }
+        sayIfRunsAreHidden(slurm);
         try {
             behind |= sendEvents(slurm, sink);
         } catch (PollTrouble trouble) {
@@ -123,6 +132,26 @@ final class AccountingPoller {
                     clock.instant().plus(trouble.kind() == PollTrouble.Kind.SLOW ? Duration.ZERO : WITHOUT_ACCOUNTING);
         }
         return behind ? BETWEEN_STEPS : options.interval();
+    }
+
+    private void sayIfRunsAreHidden(AccountingQuestions slurm) {
+        if (clock.instant().isBefore(privacyDueAt)) {
+            return;
+        }
+        privacyDueAt = clock.instant().plus(WITHOUT_ACCOUNTING);
+        try {
+            if (slurm.hidesRunsFrom(user)) {
+                failures.increment();
+                sayOnce(
+                        "hidden",
+                        "slurmdbd has PrivateData=jobs, so sacct shows " + user
+                                + " no other user's job: victims may lack"
+                                + " their owners, and a black hole may go unseen; give " + user
+                                + " AdminLevel=Operator with sacctmgr, or poll as SlurmUser");
+            }
+        } catch (PollTrouble trouble) {
+            // Only a warning hangs on the answer, and the other questions tell of a slurmdbd that fails.
+        }
     }
 
     /** Returns whether more are to come at once. */

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Asks {@code sacct} and {@code sacctmgr} about one stretch of time. */
@@ -14,6 +15,7 @@ final class AccountingQuestions {
     private static final String ENDED = "BF,CA,CD,DL,F,NF,OOM,PR,RQ,TO";
 
     private static final String FAILED_NODE = "FailedNode";
+    private static final Pattern HIDES_JOBS = Pattern.compile("(?m)^PrivateData *=.*\\bjobs\\b");
 
     private final PollOptions options;
     private final TimedCommand command;
@@ -55,6 +57,23 @@ final class AccountingQuestions {
                 "End=" + time(to),
                 "Format=NodeName,TimeStart,TimeEnd,State,User,Reason"));
         return FreshAccounting.events(output, now.toEpochMilli(), options.zone());
+    }
+
+    /** Under slurmdbd's PrivateData=jobs, sacct lists no job of another user, and says nothing of that. */
+    boolean hidesRunsFrom(String user) throws PollTrouble {
+        String config = command.output(List.of(besideScontrol("sacctmgr"), "show", "config"));
+        // Slurm's own configuration is printed first, and has keys of the same names.
+        String ofSlurmdbd = config.substring(Math.max(0, config.indexOf("SlurmDBD configuration")));
+        if (!HIDES_JOBS.matcher(ofSlurmdbd).find()
+                || user.equals("root")
+                || Pattern.compile("(?m)^SlurmUser *= " + Pattern.quote(user + "("))
+                        .matcher(ofSlurmdbd)
+                        .find()) {
+            return false;
+        }
+        String level = command.output(
+                List.of(besideScontrol("sacctmgr"), "--noheader", "--parsable2", "show", "user", user, "Format=Admin"));
+        return !level.contains("Operator") && !level.contains("Administrator");
     }
 
     /** A job's name is not asked for. Slurm has had the failed node since 23.02, and refuses a column that it lacks. */

@@ -55,7 +55,7 @@ public final class Poller {
         this.options = options;
         this.clock = clock;
         this.notices = notices;
-        accounting = new AccountingPoller(options, clock, meters, notices);
+        accounting = new AccountingPoller(options, System.getProperty("user.name"), clock, meters, notices);
         succeededAt = clock.instant();
         for (PollTrouble.Kind kind : PollTrouble.Kind.values()) {
             failures.put(

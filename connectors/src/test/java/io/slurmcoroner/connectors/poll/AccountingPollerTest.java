@@ -23,6 +23,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AccountingPollerTest {
     private static final Duration INTERVAL = Duration.ofMinutes(1);
@@ -45,7 +47,7 @@ class AccountingPollerTest {
     private void begin(Duration timeout) {
         PollOptions options = new PollOptions(
                 "hpc", ZoneOffset.UTC, slurm.folder().resolve("scontrol").toString(), INTERVAL, timeout, true, true);
-        poller = new AccountingPoller(options, () -> now, meters, notices::add);
+        poller = new AccountingPoller(options, "coroner", () -> now, meters, notices::add);
         questions = new AccountingQuestions(options, () -> false);
     }
 
@@ -172,6 +174,27 @@ class AccountingPollerTest {
         assertThat(notices).singleElement().asString().contains("polling no accounting");
         assertThat(meters.get("coroner.poll.accounting.failures").counter().count())
                 .isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'events,jobs', slurm, '', 1",
+        "jobs, slurm, None, 1",
+        "jobs, slurm, Operator, 0",
+        "jobs, coroner, '', 0",
+        "usage, slurm, '', 0"
+    })
+    void aUserFromWhomSacctSilentlyHidesAllJobsIsToldOnce(String data, String slurmUser, String level, int times)
+            throws IOException {
+        slurm.keepsPrivate(data, slurmUser, level);
+
+        turn();
+        now = now.plus(Duration.ofHours(2));
+        turn();
+
+        assertThat(notices)
+                .filteredOn(notice -> notice.contains("PrivateData=jobs"))
+                .hasSize(times);
     }
 
     @Test

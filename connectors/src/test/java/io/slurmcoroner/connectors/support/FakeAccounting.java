@@ -14,6 +14,10 @@ public record FakeAccounting(Path folder) {
             Path script = Files.writeString(folder.resolve(program), """
                     #!/bin/sh
                     [ "$1" != --helpformat ] || { echo Account JobID && exit; }
+                    case $* in
+                    'show config') exec cat "${0%/*}/slurmdbd-config" ;;
+                    *'show user'*) exec cat "${0%/*}/admin-level" ;;
+                    esac
                     echo "$*" >>"$0.asked"
                     for word; do case $word in --delimiter=*) d=${word#*=} ;; esac; done
                     . "$0.answer"
@@ -21,7 +25,21 @@ public record FakeAccounting(Path folder) {
             Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
             fake.runs(program, "true");
         }
+        fake.keepsPrivate("none", "slurm", "");
         return fake;
+    }
+
+    /** The level is that of whoever asks. Slurm's own PrivateData, which is printed too, does not bind sacct. */
+    public void keepsPrivate(String data, String slurmUser, String adminLevel) throws IOException {
+        Files.write(
+                folder.resolve("slurmdbd-config"),
+                List.of(
+                        "PrivateData            = jobs",
+                        "",
+                        "SlurmDBD configuration:",
+                        "PrivateData            = " + data,
+                        "SlurmUser              = " + slurmUser + "(64030)"));
+        Files.writeString(folder.resolve("admin-level"), adminLevel + "\n");
     }
 
     public void runs(String program, String shell) throws IOException {
