@@ -176,7 +176,7 @@ class OutputsTest {
                         .setCertain(false)
                         .build()));
         assertThat(description().lines())
-                .contains("Part: gpu 0000:3b:00", "Ended 3 jobs: 7 of alice (probably) and 2 more");
+                .contains("Part: gpu 0000:3b:00", "Ended 3 jobs: job 7 of alice (probably) and 2 more");
     }
 
     @Test

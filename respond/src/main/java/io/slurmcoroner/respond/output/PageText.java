@@ -131,7 +131,7 @@ public record PageText(Optional<URI> liveView) {
     private static String victim(Victim victim) {
         String owner =
                 Users.inShort(victim.getJob().getUserName(), victim.getJob().getUid());
-        return victim.getJob().getDisplayId()
+        return "job " + victim.getJob().getDisplayId()
                 + (owner.isEmpty() ? "" : " of " + owner)
                 + (victim.getCertain() ? "" : " (probably)");
     }
