@@ -19,24 +19,21 @@ forge_kill_failures() {
 }
 nothing_was_done() {
     [ ! -s "$logs/pager.out" ] && [ ! -e ran ] && alerts 'length == 0' &&
-        "$coroner" respond --audit >audit && ! grep -qE ' (paged|latched|started) ' audit
-}
-seconds_from_drain_to_page() {
-    local drained
-    drained=$(grep 'node cn01 state set to DRAIN' "$logs/slurmctld.log" | tail -n 1 | cut -c2-24)
-    echo $((($(date -r "$logs/pager.out" +%s%3N) - $(date -d "$drained" +%s%3N) + 999) / 1000))
+        coroner respond --audit >audit && ! grep -qE ' (paged|latched|started) ' audit
 }
 
 cover_host
+install_package
 configure_coroner
 echo "respond.command.any = /usr/bin/touch $PWD/ran" >>coroner.conf
-start run "$coroner" run --embedded
+start run coroner run --embedded
 start_alertmanager
+configure_slurm
 start_slurm
 expect "Slurm is up, and cn01 is idle" node_is idle
 expect "Kafka and the service are up, with no incident" incidents 'length == 0'
-start ship "$coroner" ship --follow /var/log/slurm/slurmctld.log /var/log/slurm/slurmd.log
-start respond "$coroner" respond
+start ship coroner ship --follow /var/log/slurm/slurmctld.log /var/log/slurm/slurmd.log
+start respond coroner respond
 expect "the follower polls, unasked" grep -q 'also polling' "$logs/ship.out"
 expect "the responder is in charge" responded 1 'In charge'
 
@@ -54,10 +51,10 @@ hang_a_job real
 "${as_user[@]}" scancel "$job"
 expect "Slurm gives up and drains cn01" node_is 'draining|drained'
 expect "the pager is notified, of cn01 alone" pager_ends 'firing cn01'
-took=$(seconds_from_drain_to_page)
-expect "that was $took s after the drain, and 45 s are allowed" test "$took" -le 45
+took=$(seconds_from_drain_to "$logs/pager.out")
+check "that was $took s after the drain, and 45 s are allowed" test "$took" -le 45
 expect "Slurm has confirmed the hang" incidents "any(.[]; .job.id == $job and .confirmed_by_slurm)"
-expect "there was one page" test "$(wc -l <"$logs/pager.out")" = 1
+check "there was one page" test "$(wc -l <"$logs/pager.out")" = 1
 expect "nothing is latched" responded_never latched
 kill "$file_server"
 echo "The story played through."

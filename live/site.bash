@@ -1,20 +1,26 @@
-# shellcheck shell=bash disable=SC2154 # steps.bash sets home, logs and cgroup
+# shellcheck shell=bash disable=SC2154 # steps.bash sets these variables
 # Builds the site of the story: one host that is controller, node and monitoring at once.
 
-# Covers the places that the daemons write to, so that nothing outside changes.
+# Covers the places that the daemons and the package write to, so that nothing outside changes.
 cover_host() {
     hostname cn01
     ip link set lo up
     # With no address but 127.0.0.1, the C library tells Slurm that there is no IPv4.
     ip address add 127.0.0.2/8 dev lo
-    for place in /run /etc/slurm /var/spool /var/log; do
+    mount -t tmpfs -o mode=755 live /run
+    for place in /etc /usr /var; do
+        mkdir -p /run/changed$place /run/overlay$place
+        mount -t overlay -o lowerdir=$place,upperdir=/run/changed$place,workdir=/run/overlay$place live $place
+    done
+    for place in /etc/slurm /var/spool /var/log; do
         mount -t tmpfs -o mode=755 live $place
     done
-    mkdir -p /run/{munge,freezer,scratch,story} /var/spool/{slurmctld,slurmd,rsyslog} /var/log/slurm
-    echo '127.0.0.1 localhost cn01' >/run/hosts
-    mount --bind /run/hosts /etc/hosts
+    mkdir -p /run/{munge,freezer,cgroup2,scratch,story} /var/spool/{slurmctld,slurmd,rsyslog} /var/log/slurm
+    echo '127.0.0.1 localhost cn01 cn02 cn03' >/etc/hosts
+    hostname >/etc/hostname
     mount --bind "$logs" /var/log/slurm
     mount --bind "$cgroup" /run/freezer
+    mount --bind "$unified" /run/cgroup2
     mount -t tmpfs live /sys/fs/cgroup
     mkdir /sys/fs/cgroup/freezer
     mount --bind /run/freezer /sys/fs/cgroup/freezer
@@ -26,42 +32,11 @@ start() {
     "${@:2}" </dev/null >"$logs/$1.out" 2>&1 &
 }
 
-start_slurm() {
-    install -m 755 "$home/connectors/slurm/coroner-probe" /etc/slurm/
-    echo CgroupPlugin=cgroup/v1 >/etc/slurm/cgroup.conf
-    cat >/etc/slurm/slurm.conf <<END
-ClusterName=live
-SlurmctldHost=cn01
-SlurmUser=root
-CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
-StateSaveLocation=/var/spool/slurmctld
-SlurmdSpoolDir=/var/spool/slurmd
-SlurmctldLogFile=/var/log/slurm/slurmctld.log
-SlurmdLogFile=/var/log/slurm/slurmd.log
-ProctrackType=proctrack/cgroup
-MailProg=/bin/true
-KillWait=5
-UnkillableStepTimeout=20
-UnkillableStepProgram=/etc/slurm/coroner-probe
-RebootProgram=/bin/true
-ResumeTimeout=20
-SlurmdParameters=config_overrides
-NodeName=cn01 CPUs=1
-PartitionName=batch Nodes=cn01 Default=YES
-END
-    (umask 077 && head -c 256 /dev/urandom >munge.key)
-    munged --force --key-file="$PWD/munge.key" --seed-file="$PWD/munge.seed" --log-file="$logs/munged.log"
-    slurmctld
-    slurmd
-}
+install_package() { dpkg -i "$package" >"$logs/dpkg.out" 2>&1; }
 
-# Sees the project from a folder that anybody may enter, so that the poller can run with no privilege.
 start_poller() {
-    mkdir /run/coroner
-    mount --bind "$home" /run/coroner
     install -o 65534 -m 600 data/client.properties /run/poller.properties
-    start poll "${as_user[@]}" PATH="$PATH" CORONER_JAVA_OPTS=-XX:-UsePerfData /run/coroner/bin/coroner poll \
-        --command-config /run/poller.properties
+    start poll "${as_user[@]}" CORONER_JAVA_OPTS=-XX:-UsePerfData coroner poll --command-config /run/poller.properties
 }
 
 start_rsyslog() {

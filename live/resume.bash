@@ -4,10 +4,12 @@
 . "$1/live/steps.bash"
 
 cover_host
+install_package
 configure_coroner
 shorten_waits
-start run "$coroner" run --embedded
+start run coroner run --embedded
 start_alertmanager
+configure_slurm
 start_slurm
 expect "Slurm is up, and cn01 is idle" node_is idle
 expect "Kafka and the service are up, with no incident" incidents 'length == 0'
@@ -21,7 +23,7 @@ kill -USR2 "$(cat /run/slurmctld.pid)"
 expect "the controller has begun a new log" test -e "$logs/slurmctld.log"
 start_rsyslog
 start_poller
-start respond "$coroner" respond
+start respond coroner respond
 expect "the responder is in charge" responded 1 'In charge'
 expect "a poll, made with no privilege, shows the drain" out_as_in_sinfo
 "${as_user[@]}" scancel "$job"
