@@ -25,7 +25,6 @@ import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.specific.SpecificDatumReader;
-import org.apache.avro.specific.SpecificDatumWriter;
 import org.apache.avro.specific.SpecificRecordBase;
 import org.apache.avro.util.ClassSecurityValidator;
 
@@ -55,7 +54,7 @@ public final class Codec<T extends SpecificRecordBase> {
     private final WriterSchemas later;
     private final byte[] header;
     private final byte[] format;
-    private final SpecificDatumWriter<T> writer;
+
     private final SpecificDatumReader<T> reader;
     private final Map<String, List<BodyReader<T>>> byHeader = new ConcurrentHashMap<>();
 
@@ -68,7 +67,7 @@ public final class Codec<T extends SpecificRecordBase> {
         this.later = later;
         header = headerOf(schema);
         format = schema.getField("format").defaultVal().toString().getBytes(StandardCharsets.UTF_8);
-        writer = new SpecificDatumWriter<>(schema, Model.INSTANCE);
+
         reader = new SpecificDatumReader<>(schema, schema, Model.INSTANCE);
     }
 
@@ -120,9 +119,10 @@ public final class Codec<T extends SpecificRecordBase> {
     private byte[] encode(byte[] prefix, T record) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream(2048);
         bytes.writeBytes(prefix);
-        BinaryEncoder encoder = EncoderFactory.get().directBinaryEncoder(bytes, null);
+        BinaryEncoder encoder = EncoderFactory.get().binaryEncoder(bytes, null);
         try {
-            writer.write(record, encoder);
+            AvroBody.write(encoder, schema, record);
+            encoder.flush();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

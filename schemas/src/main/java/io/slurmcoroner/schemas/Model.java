@@ -20,10 +20,4 @@ final class Model extends SpecificData {
     public Object newArray(@Nullable Object old, int size, Schema schema) {
         return new ArrayList<>();
     }
-
-    /** Every union here is null or one type, and Avro's search for the branch would be most of a write. */
-    @Override
-    public int resolveUnion(Schema union, @Nullable Object datum) {
-        return datum == null ? 0 : 1;
-    }
 }

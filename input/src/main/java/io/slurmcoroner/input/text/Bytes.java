@@ -1,18 +1,30 @@
 package io.slurmcoroner.input.text;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 
 /** Bytes that should be text. */
 public final class Bytes {
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
     private Bytes() {}
 
     /** Whether every byte is ASCII from the space upwards. */
     public static boolean printable(byte[] bytes, int from, int to) {
-        int odd = 0;
-        for (int at = from; at < to; at++) {
-            odd |= bytes[at] - ' ';
+        long odd = 0;
+        int at = from;
+        // Eight at a time: a byte has its top bit set if it is no ASCII, or once a space is taken from one that is
+        // below that.
+        for (; at <= to - Long.BYTES; at += Long.BYTES) {
+            long eight = (long) LONGS.get(bytes, at);
+            odd |= eight | (eight - 0x2020202020202020L);
         }
-        return odd >= 0;
+        for (; at < to; at++) {
+            odd |= (bytes[at] - ' ') >> 8;
+        }
+        return (odd & 0x8080808080808080L) == 0;
     }
 
     /** Users write whatever bytes they like into a log. One that is not UTF-8 becomes U+FFFD. */
