@@ -13,6 +13,16 @@ public record Topics(String prefix) {
         return Pattern.compile(Pattern.quote(logs()) + "(\\..+)?");
     }
 
+    /** History, which the service reads only when no live line waits. It is not among {@link #allLogs}. */
+    public String backfill() {
+        return logs() + "-backfill";
+    }
+
+    /** Where in their topics the incidents and kill records lie, by node, job and status. */
+    public String lookup() {
+        return prefix + ".lookup";
+    }
+
     public String incidents() {
         return prefix + ".incidents";
     }

@@ -149,7 +149,7 @@ public final class DemoCommand implements Callable<Integer> {
     }
 
     private static long ship(Kafka kafka, List<Path> samples, PrintWriter err) {
-        try (FileShipper shipper = new FileShipper(kafka, err::println)) {
+        try (FileShipper shipper = new FileShipper(kafka, kafka.topics().logs(), err::println)) {
             for (Path sample : samples) {
                 shipper.ship(
                         List.of(sample), ShipOptions.backfill(String.valueOf(sample.getFileName()), ZoneOffset.UTC));

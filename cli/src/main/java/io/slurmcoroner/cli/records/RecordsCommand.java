@@ -8,9 +8,8 @@ import io.slurmcoroner.cli.options.SettingsOptions;
 import io.slurmcoroner.cli.options.TimeoutOptions;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.cli.settings.ViewSettings;
-import io.slurmcoroner.engine.feed.FeedState;
+import io.slurmcoroner.connectors.lookup.LookupTerms;
 import io.slurmcoroner.input.Failure;
-import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.model.FileSource;
 import io.slurmcoroner.views.model.ReadModel;
 import java.io.PrintWriter;
@@ -72,15 +71,14 @@ public abstract class RecordsCommand implements Callable<Integer> {
             return modelOf(result, settings)
                     .with(result.findings().incidents(), result.findings().kills());
         }
-        TopicRecords topics = TopicRecords.of(settings, err()).reached();
-        FeedState feed = topics.feedNow();
-        List<Coverage.Gap> notices = topics.responderNotices();
-        ReadModel model = topics.model(() -> feed, () -> notices);
-        topics.incidents().read(model.incidents()::put, model.incidents()::remove);
-        if (withKills) {
-            topics.kills().read(model.kills()::put, model.kills()::remove);
-        }
-        return model;
+        return TopicRecords.of(settings, err()).reached().readAll(withKills);
+    }
+
+    /** Reads the files' incidents, or with no path only those that the topics list under one of the {@link LookupTerms}. */
+    protected ReadModel read(List<Path> paths, String term) {
+        return paths.isEmpty()
+                ? TopicRecords.of(options.settings(), err()).reached().readOnly(term)
+                : read(paths, false);
     }
 
     /** For a command that has no filter on nodes, whose answer would otherwise pass for that of one node. */

@@ -9,6 +9,9 @@ import io.slurmcoroner.connectors.follow.FeedWatch;
 import io.slurmcoroner.connectors.follow.LogArrivals;
 import io.slurmcoroner.connectors.follow.ResultTopic;
 import io.slurmcoroner.connectors.kafka.Kafka;
+import io.slurmcoroner.connectors.lookup.Listed;
+import io.slurmcoroner.connectors.lookup.Lookup;
+import io.slurmcoroner.connectors.lookup.LookupTerms;
 import io.slurmcoroner.engine.feed.FeedState;
 import io.slurmcoroner.respond.store.ResponderNotices;
 import io.slurmcoroner.schemas.Codec;
@@ -16,6 +19,7 @@ import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.RefusedCancel;
 import io.slurmcoroner.views.model.Coverage;
+import io.slurmcoroner.views.model.IncidentStore;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.TopicSource;
 import io.slurmcoroner.views.text.Notices;
@@ -26,6 +30,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** The service's topics as the settings describe them. {@code --cluster} keeps to one cluster. */
 public final class TopicRecords {
@@ -75,6 +80,44 @@ public final class TopicRecords {
 
     public ResultTopic<RefusedCancel> refusals() {
         return refusals;
+    }
+
+    public Lookup lookup(Listed listed) {
+        return new Lookup(kafka, listed);
+    }
+
+    /** A model of all incidents, and if asked of all kill records. */
+    ReadModel readAll(boolean withKills) {
+        ReadModel model = modelNow();
+        incidents.read(model.incidents()::put, model.incidents()::remove);
+        if (withKills) {
+            kills.read(model.kills()::put, model.kills()::remove);
+        }
+        return model;
+    }
+
+    /** A model of the incidents under one of the {@link LookupTerms}, their storms, and the time that each cluster spans. */
+    ReadModel readOnly(String term) {
+        ReadModel model = modelNow();
+        IncidentStore store = model.incidents();
+        try (Lookup lookup = lookup(Listed.INCIDENTS)) {
+            incidents.find(lookup, Set.of(term, LookupTerms.FIRST_AND_LAST), store::put, store::remove);
+            Set<String> storms = store.goingOn().stream()
+                    .map(Incident::getStormId)
+                    .filter(id -> id != null && store.find(id).isEmpty())
+                    .map(LookupTerms::incident)
+                    .collect(Collectors.toSet());
+            if (!storms.isEmpty() && !lookup.findsEverything()) {
+                incidents.find(lookup, storms, store::put, store::remove);
+            }
+        }
+        return model;
+    }
+
+    private ReadModel modelNow() {
+        FeedState feed = feedNow();
+        List<Coverage.Gap> notices = responderNotices();
+        return model(() -> feed, () -> notices);
     }
 
     public FeedWatch watch() {

@@ -9,6 +9,7 @@ import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.SchemaTopic;
 import io.slurmcoroner.connectors.kafka.TopicSetup;
+import io.slurmcoroner.connectors.lookup.LookupWriter;
 import io.slurmcoroner.connectors.monitor.Health;
 import io.slurmcoroner.connectors.monitor.KafkaWatch;
 import io.slurmcoroner.connectors.registry.SchemaRegistry;
@@ -20,6 +21,8 @@ import io.slurmcoroner.topology.service.RunningTopology;
 import io.slurmcoroner.topology.service.ServiceOptions;
 import io.slurmcoroner.topology.stream.TopologyOptions;
 import io.slurmcoroner.upgrade.Upgrade;
+import io.slurmcoroner.views.model.Chronology;
+import java.util.List;
 import java.util.function.Function;
 
 /** Starts the topology from the settings, with the topics that it needs and a watch on Kafka. */
@@ -27,10 +30,13 @@ public final class Service implements AutoCloseable {
 
     private final RunningTopology topology;
     private final KafkaWatch watch;
+    private final List<LookupWriter> lookups;
 
-    private Service(RunningTopology topology, KafkaWatch watch) {
+    private Service(Kafka kafka, RunningTopology topology, KafkaWatch watch) {
         this.topology = topology;
         this.watch = watch;
+        lookups = List.of(
+                LookupWriter.ofIncidents(kafka, Chronology::first, Chronology::last), LookupWriter.ofKills(kafka));
     }
 
     /** Creates the topics that are missing, and starts. */
@@ -47,7 +53,7 @@ public final class Service implements AutoCloseable {
         KafkaWatch watch = KafkaWatch.start(kafka, registry);
         try {
             return new Service(
-                    RunningTopology.start(options, () -> watch.thereFor().isPresent(), registry), watch);
+                    kafka, RunningTopology.start(options, () -> watch.thereFor().isPresent(), registry), watch);
         } catch (RuntimeException e) {
             watch.close();
             throw e;
@@ -101,6 +107,7 @@ public final class Service implements AutoCloseable {
 
     @Override
     public void close() {
+        lookups.forEach(LookupWriter::close);
         topology.close();
         watch.close();
     }

@@ -18,6 +18,7 @@ import io.slurmcoroner.input.files.ReadCounts;
 import io.slurmcoroner.input.summary.UnreadFile;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.views.text.Notices;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,6 +37,9 @@ import picocli.CommandLine.Spec;
 /** {@code coroner ship}: log files into Kafka. */
 @Command(name = "ship", description = "Sends log files to Kafka, once or as they grow.")
 public final class ShipCommand implements Callable<Integer> {
+    /** So many lines take the service some seconds. */
+    private static final int LONG_LOAD = 50_000;
+
     @Spec
     CommandSpec spec;
 
@@ -114,7 +118,11 @@ public final class ShipCommand implements Callable<Integer> {
         boolean refused = false;
         int files = 0;
         long skipped = 0;
-        try (FileShipper shipper = new FileShipper(kafka, this::say)) {
+        String topic = FileShipper.topicFor(kafka, options.backfill());
+        try (FileShipper shipper = new FileShipper(kafka, topic, this::say)) {
+            if (topic.equals(kafka.topics().backfill()) && stored.stream().allMatch(Files::isRegularFile)) {
+                shipper.sendInTimeOrder();
+            }
             for (Path file : stored) {
                 ReadCounts counts = shipper.ship(file, options, progress);
                 UnreadFile refusal = counts.refusal();
@@ -128,10 +136,19 @@ public final class ShipCommand implements Callable<Integer> {
                 skipped += counts.skipped(ReadCounts.Skip.USER_TEXT);
             }
             UnreadFile.firstFew(unread).forEach(this::say);
-            say("shipped " + Text.count(shipper.finish(), "line") + " of " + Text.count(files, "file") + " to "
-                    + kafka.topics().logs() + (options.backfill() ? " as backfill" : "")
+            long lines = shipper.finish();
+            say("shipped " + Text.count(lines, "line") + " of " + Text.count(files, "file") + " to " + topic
+                    + (options.backfill() ? " as backfill" : "")
                     + (skipped == 0 ? "" : "; skipped " + Text.number(skipped) + " as a user's text")
                     + (unread.isEmpty() ? "" : "; " + Text.count(unread.size(), "file") + " not read in full"));
+            if (options.backfill() && lines > LONG_LOAD) {
+                say(
+                        topic.equals(kafka.topics().backfill())
+                                ? "the service loads them behind the live lines; `coroner status` says how many are left"
+                                : "live lines wait behind these, since this client sees no topic "
+                                        + kafka.topics().backfill()
+                                        + "; `coroner run` makes it, and docs/security.md lists the ACLs");
+            }
         }
         return refused || files == 0 ? CommandLine.ExitCode.USAGE : 0;
     }

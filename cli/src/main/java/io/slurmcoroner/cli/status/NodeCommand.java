@@ -2,6 +2,7 @@ package io.slurmcoroner.cli.status;
 
 import io.slurmcoroner.cli.options.ColourOption;
 import io.slurmcoroner.cli.records.RecordsCommand;
+import io.slurmcoroner.connectors.lookup.LookupTerms;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.views.model.NodeId;
@@ -47,7 +48,7 @@ public final class NodeCommand extends RecordsCommand {
         if (!HostList.isName(name)) {
             throw Failure.usage("\"" + name + "\" is not one node's name; for several, use `coroner status --nodes`");
         }
-        ReadModel model = read(paths, false);
+        ReadModel model = read(paths, LookupTerms.node(name));
         if (evidence) {
             return printEvidence(model);
         }

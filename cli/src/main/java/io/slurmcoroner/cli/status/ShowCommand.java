@@ -2,6 +2,7 @@ package io.slurmcoroner.cli.status;
 
 import io.slurmcoroner.cli.options.ColourOption;
 import io.slurmcoroner.cli.records.RecordsCommand;
+import io.slurmcoroner.connectors.lookup.LookupTerms;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Incident;
@@ -36,7 +37,7 @@ public final class ShowCommand extends RecordsCommand {
 
     @Override
     public Integer call() {
-        ReadModel model = read(paths, false);
+        ReadModel model = read(paths, LookupTerms.incident(id));
         Incident incident = model.incidents()
                 .find(id)
                 .map(StoredIncident::whole)

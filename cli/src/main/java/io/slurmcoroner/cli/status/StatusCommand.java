@@ -3,8 +3,10 @@ package io.slurmcoroner.cli.status;
 import io.slurmcoroner.cli.options.ColourOption;
 import io.slurmcoroner.cli.options.FilterOptions;
 import io.slurmcoroner.cli.records.RecordsCommand;
+import io.slurmcoroner.connectors.lookup.LookupTerms;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
+import io.slurmcoroner.views.model.TimeRange;
 import io.slurmcoroner.views.status.ClusterStatus;
 import io.slurmcoroner.views.terminal.StatusText;
 import io.slurmcoroner.views.terminal.TerminalLayout;
@@ -46,7 +48,8 @@ public final class StatusCommand extends RecordsCommand {
     @Override
     public Integer call() {
         RecordFilter filter = filters.filter(options.settings(), paths.isEmpty() ? options.node() : null, false);
-        ReadModel model = read(paths, false);
+        // Only the whole past shows which parts of a period are covered.
+        ReadModel model = filter.period().equals(TimeRange.ALWAYS) ? read(paths, LookupTerms.OPEN) : read(paths, false);
         ClusterStatus status = ClusterStatus.of(model, filter);
         if (format == TextOrJson.JSON) {
             out().println(ViewJson.forPrograms(status));

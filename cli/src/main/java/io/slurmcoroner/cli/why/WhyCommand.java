@@ -152,8 +152,7 @@ public final class WhyCommand extends RecordsCommand {
     /** Only this job's records are held, so there is no time span to tell of. */
     private void fromTopics(AskedJob asked, Settings settings, Times times) {
         TopicRecords topics = TopicRecords.of(settings, err()).reached();
-        JobHistory history = JobHistory.gather(
-                asked, topics.kills()::current, topics.incidents()::current, topics.refusals()::current);
+        JobHistory history = JobInTopics.history(asked, topics);
         FeedState feed = history.kills().isEmpty() ? topics.feedNow() : new FeedState.Unchecked();
         print(
                 JobAnswer.of(history, JobAnswer.Basis.TOPICS, times::full),

@@ -25,8 +25,12 @@ final class TopicSampler {
     static List<String> read(Kafka kafka, int recordsPerPartition, LogSample sample) {
         kafka.reach();
         try (KafkaConsumer<byte[], byte[]> consumer = kafka.consumer(Map.of("fetch.max.wait.ms", 100))) {
-            List<TopicPartition> logs =
-                    RawRecords.partitions(consumer, kafka.topics().allLogs().asMatchPredicate());
+            List<TopicPartition> logs = RawRecords.partitions(
+                    consumer,
+                    kafka.topics()
+                            .allLogs()
+                            .asMatchPredicate()
+                            .or(kafka.topics().backfill()::equals));
             if (logs.isEmpty()) {
                 throw Failure.of(
                         "there is no topic " + kafka.topics().logs() + " at " + kafka.bootstrapServers()

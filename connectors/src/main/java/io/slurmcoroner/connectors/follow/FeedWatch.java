@@ -1,6 +1,7 @@
 package io.slurmcoroner.connectors.follow;
 
 import io.slurmcoroner.connectors.kafka.Kafka;
+import io.slurmcoroner.connectors.monitor.RepeatingTask;
 import io.slurmcoroner.engine.feed.FeedState;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,6 +32,10 @@ public final class FeedWatch implements AutoCloseable {
     static final int PATIENCE_MS = 5000;
 
     private static final int GLANCE_MS = 100;
+
+    /** So little history is soon loaded, and worth the wait. */
+    private static final int SHORT_BACKFILL = 10_000;
+
     private static final Duration PAUSE = Duration.ofSeconds(2);
 
     private final Kafka kafka;
@@ -95,32 +100,43 @@ public final class FeedWatch implements AutoCloseable {
         try {
             List<MemberDescription> members = members(client);
             boolean running = !members.isEmpty();
-            Map<TopicPartition, Long> committed = committed(client);
+            Map<TopicPartition, Long> committed = new HashMap<>(committed(client));
             Set<TopicPartition> read = new HashSet<>(arrivals.ends().keySet());
             // Offsets outlive a topic's use, as on the inner topics of an earlier release.
             members.stream()
                     .flatMap(member -> member.assignment().topicPartitions().stream())
-                    .filter(committed::containsKey)
+                    .filter(each -> committed.containsKey(each) || isBackfill(each))
                     .forEach(read::add);
             Map<TopicPartition, Long> starts = offsets(client, read, OffsetSpec.earliest());
-            Map<TopicPartition, Long> ends = offsets(client, read, OffsetSpec.latest());
+            Map<TopicPartition, Long> ends = new HashMap<>(offsets(client, read, OffsetSpec.latest()));
+            Map<TopicPartition, Long> history = new HashMap<>(ends);
+            history.keySet().removeIf(each -> !isBackfill(each));
+            ends.keySet().removeAll(history.keySet());
+            boolean isShort = behind(starts, committed, history) <= SHORT_BACKFILL;
             // Some records are always under way, so only those count that still wait a little later.
             long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(PATIENCE_MS);
-            while (running && behind(starts, committed, ends) > 0 && deadline - System.nanoTime() > 0) {
+            while (running
+                    && (behind(starts, committed, ends) > 0 || (isShort && behind(starts, committed, history) > 0))
+                    && deadline - System.nanoTime() > 0) {
                 TimeUnit.MILLISECONDS.sleep(GLANCE_MS);
-                committed = committed(client);
+                committed.putAll(committed(client));
             }
             boolean stalled = isStalled(running ? committed : Map.of(), now);
             FeedState.ServiceState service = !running
                     ? FeedState.ServiceState.STOPPED
                     : stalled ? FeedState.ServiceState.STALLED : FeedState.ServiceState.RUNNING;
-            return new FeedState.KafkaThere(group, service, behind(starts, committed, ends), arrived);
+            return new FeedState.KafkaThere(
+                    group, service, behind(starts, committed, ends), arrived, behind(starts, committed, history));
         } catch (ExecutionException e) {
             if (e.getCause() instanceof AuthorizationException) {
                 return new FeedState.KafkaThere(group, FeedState.ServiceState.HIDDEN, 0, arrived);
             }
             throw e;
         }
+    }
+
+    private boolean isBackfill(TopicPartition partition) {
+        return partition.topic().equals(kafka.topics().backfill());
     }
 
     private List<MemberDescription> members(Admin client) throws ExecutionException, InterruptedException {

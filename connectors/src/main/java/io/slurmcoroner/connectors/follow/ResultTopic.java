@@ -2,6 +2,7 @@ package io.slurmcoroner.connectors.follow;
 
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicReader;
+import io.slurmcoroner.connectors.lookup.Lookup;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Status;
 import java.nio.charset.StandardCharsets;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.avro.specific.SpecificRecordBase;
@@ -28,6 +30,9 @@ public final class ResultTopic<T extends SpecificRecordBase> {
     private final Set<String> clusters;
     private final Consumer<String> notices;
     private final AtomicLong skipped = new AtomicLong();
+
+    /** Each lookup meets the same unreadable records again, in the same order. */
+    private volatile long toldOf;
 
     /**
      * @param clusters the only ones that are wanted; empty for all
@@ -52,8 +57,17 @@ public final class ResultTopic<T extends SpecificRecordBase> {
 
     /** The last revision of each record that is wanted and not withdrawn. The others take no memory. */
     public List<T> current(Predicate<T> wanted) {
+        return current(this::read, wanted);
+    }
+
+    /** The same among the records that a lookup finds. */
+    public List<T> current(Lookup lookup, Set<String> terms, Predicate<T> wanted) {
+        return current((records, erased) -> find(lookup, terms, records, erased), wanted);
+    }
+
+    private List<T> current(BiConsumer<Consumer<T>, Consumer<String>> source, Predicate<T> wanted) {
         Map<String, T> current = new LinkedHashMap<>();
-        read(
+        source.accept(
                 record -> current.compute(
                         record.get("id").toString(),
                         (id, old) -> record.get("status") != Status.withdrawn && wanted.test(record) ? record : null),
@@ -70,6 +84,12 @@ public final class ResultTopic<T extends SpecificRecordBase> {
         try (TopicReader reader = open()) {
             reader.readToEnd(decoding(records, erased));
         }
+    }
+
+    /** As {@link #read}, but only what a lookup in this topic finds. */
+    public void find(Lookup lookup, Set<String> terms, Consumer<T> records, Consumer<String> erased) {
+        toldOf = Math.max(toldOf, skipped.getAndSet(0));
+        lookup.find(terms, decoding(records, erased));
     }
 
     Admin admin() {
@@ -91,8 +111,9 @@ public final class ResultTopic<T extends SpecificRecordBase> {
                     }
                 },
                 problem -> {
-                    skipped.incrementAndGet();
-                    notices.accept("skipped a record: " + problem);
+                    if (skipped.incrementAndGet() > toldOf) {
+                        notices.accept("skipped a record: " + problem);
+                    }
                 });
         return record -> {
             if (record.value() == null && record.key() != null) {

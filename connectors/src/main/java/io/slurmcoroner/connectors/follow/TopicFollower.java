@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicReader;
+import io.slurmcoroner.connectors.monitor.RepeatingTask;
 import io.slurmcoroner.input.Failure;
 import java.time.Duration;
 import java.util.List;

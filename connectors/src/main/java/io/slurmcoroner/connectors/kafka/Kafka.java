@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -23,6 +24,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -157,6 +159,15 @@ public final class Kafka {
     public boolean has(String topic) {
         try (var consumer = consumer(Map.of())) {
             return !consumer.partitionsFor(topic).isEmpty();
+        }
+    }
+
+    /** Empty if the topic is missing or hidden, or Kafka does not answer. */
+    public Optional<Uuid> idOf(String topic) {
+        try {
+            return Optional.of(describe(topic).topicId());
+        } catch (ExecutionException | NotYet e) {
+            return Optional.empty();
         }
     }
 

@@ -22,18 +22,24 @@ public final class TopicReader implements AutoCloseable {
     public TopicReader(Kafka kafka, String topic) {
         consumer = kafka.consumer(Map.of("fetch.max.wait.ms", 100));
         try {
-            partitions = consumer.partitionsFor(topic).stream()
-                    .map(partition -> new TopicPartition(topic, partition.partition()))
-                    .toList();
-            if (partitions.isEmpty()) {
-                throw Failure.of(kafka.noTopic(topic));
-            }
+            partitions = partitions(kafka, consumer, topic);
             consumer.assign(partitions);
             consumer.seekToBeginning(partitions);
         } catch (RuntimeException e) {
             consumer.close();
             throw e;
         }
+    }
+
+    /** The partitions of a topic that has to be there. */
+    public static List<TopicPartition> partitions(Kafka kafka, KafkaConsumer<?, ?> consumer, String topic) {
+        List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
+                .map(partition -> new TopicPartition(topic, partition.partition()))
+                .toList();
+        if (partitions.isEmpty()) {
+            throw Failure.of(kafka.noTopic(topic));
+        }
+        return partitions;
     }
 
     /** The last revision of every record, withdrawn ones too; unreadable records go to {@code skipped}. */

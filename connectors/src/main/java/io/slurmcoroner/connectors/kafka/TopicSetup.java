@@ -11,18 +11,23 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
 
 /** Creates the topics that are missing, or says how to. */
 public final class TopicSetup {
     /** The longest stop that loses no line, and all that a rebuild can read. */
     public static final Duration LOG_RETENTION = Duration.ofDays(14);
+
+    private static final Duration NEW_TOPIC_PATIENCE = Duration.ofSeconds(30);
+    private static final Duration NEW_TOPIC_PAUSE = Duration.ofMillis(100);
 
     private static final Map<String, String> COMPACTED = Map.of("cleanup.policy", "compact");
     // Every cancel makes a record, so these topics would otherwise grow for ever.
@@ -59,12 +64,15 @@ public final class TopicSetup {
     public static List<Wanted> service(Topics topics, int partitions) {
         return List.of(
                 logs(topics, partitions),
+                // One partition keeps the order of time in which history is shipped.
+                new Wanted(topics.backfill(), 1, logs(topics, partitions).config()),
                 new Wanted(topics.incidents(), 1, COMPACTED),
                 new Wanted(topics.incidentsJson(), 1, COMPACTED),
                 new Wanted(topics.kills(), 1, COMPACTED_FOR_90_DAYS),
                 new Wanted(topics.killsJson(), 1, COMPACTED_FOR_90_DAYS),
                 new Wanted(topics.refusals(), 1, COMPACTED_FOR_90_DAYS),
                 new Wanted(topics.schemas(), 1, COMPACTED),
+                new Wanted(topics.lookup(), 2, COMPACTED),
                 notes(topics),
                 deadLetters(topics));
     }
@@ -131,10 +139,22 @@ public final class TopicSetup {
         Map<TopicPartition, OffsetSpec> partitions = IntStream.range(0, topic.partitions())
                 .boxed()
                 .collect(Collectors.toMap(each -> new TopicPartition(topic.name(), each), each -> OffsetSpec.latest()));
-        try {
-            kafka.ask(admin -> admin.listOffsets(partitions).all());
-        } catch (ExecutionException e) {
-            throw new NotYet("the new topic " + topic.name() + " has no leader yet: " + Kafka.rootMessage(e), e);
+        long began = System.nanoTime();
+        while (true) {
+            try {
+                // Unlike the question for offsets, this one logs no error at a broker that has not heard of the topic
+                // yet.
+                kafka.ask(admin -> admin.describeTopics(List.of(topic.name())).allTopicNames());
+                kafka.ask(admin -> admin.listOffsets(partitions).all());
+                return;
+            } catch (ExecutionException e) {
+                if (!(e.getCause() instanceof RetriableException)
+                        || System.nanoTime() - began > NEW_TOPIC_PATIENCE.toNanos()) {
+                    throw new NotYet(
+                            "the new topic " + topic.name() + " has no leader yet: " + Kafka.rootMessage(e), e);
+                }
+                LockSupport.parkNanos(NEW_TOPIC_PAUSE.toNanos());
+            }
         }
     }
 

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.slurmcoroner.connectors.kafka.Kafka;
 import io.slurmcoroner.connectors.kafka.TopicReader;
+import io.slurmcoroner.connectors.lookup.Listed;
+import io.slurmcoroner.connectors.lookup.Lookup;
+import io.slurmcoroner.connectors.lookup.LookupTerms;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.input.notes.OperatorNote.Verb;
@@ -31,18 +34,12 @@ public final class NoteTargets implements AutoCloseable {
             Comparator.comparing(NoteTarget::startedAt, Comparator.nullsFirst(Comparator.naturalOrder()));
 
     private final Map<String, NoteTarget> byId = new LinkedHashMap<>();
-    private final TopicReader reader;
+    private final Lookup lookup;
     private final Consumer<ConsumerRecord<byte[], byte[]>> remember;
 
     public NoteTargets(Kafka kafka, Consumer<String> skipped) {
         remember = TopicReader.decoding(Codec.INCIDENTS, each -> byId.put(each.getId(), NoteTarget.of(each)), skipped);
-        reader = new TopicReader(kafka, kafka.topics().incidents());
-        try {
-            reader.readToEnd(remember);
-        } catch (RuntimeException e) {
-            close();
-            throw e;
-        }
+        lookup = new Lookup(kafka, Listed.INCIDENTS);
     }
 
     /**
@@ -52,6 +49,7 @@ public final class NoteTargets implements AutoCloseable {
      * @param cluster null for any
      */
     public List<NoteTarget> find(String word, @Nullable String cluster, Verb verb) {
+        lookup.find(Set.of(LookupTerms.incident(word), LookupTerms.node(word)), remember);
         List<NoteTarget> found = byId.containsKey(word) ? List.of(standing(word)) : ofNode(word, cluster);
         NoteTarget first = found.get(0);
         if (verb == Verb.CLOSE && first.status() != Status.open) {
@@ -63,15 +61,21 @@ public final class NoteTargets implements AutoCloseable {
     /** A page may show an id that has since been superseded. */
     private NoteTarget standing(String id) {
         Set<String> seen = new HashSet<>();
-        for (NoteTarget each = byId.get(id);
-                each != null && seen.add(each.id());
-                each = byId.get(each.supersededBy())) {
+        for (NoteTarget each = byId.get(id); each != null && seen.add(each.id()); each = successor(each)) {
             if (each.status() != Status.withdrawn) {
                 return each;
             }
         }
         throw Failure.of(
                 id + " was withdrawn, as later lines showed it to be wrong; `coroner status` lists what is open");
+    }
+
+    private @Nullable NoteTarget successor(NoteTarget withdrawn) {
+        String id = withdrawn.supersededBy();
+        if (id != null && !byId.containsKey(id)) {
+            lookup.find(Set.of(LookupTerms.incident(id)), remember);
+        }
+        return byId.get(id);
     }
 
     private List<NoteTarget> ofNode(String node, @Nullable String cluster) {
@@ -102,6 +106,12 @@ public final class NoteTargets implements AutoCloseable {
      */
     public Optional<String> clusterOf(List<String> nodes, Optional<String> named, Consumer<String> doubts) {
         Set<String> names = Set.copyOf(nodes);
+        lookup.find(
+                Stream.concat(
+                                Stream.of(LookupTerms.FIRST_AND_LAST),
+                                names.stream().map(LookupTerms::node))
+                        .toList(),
+                remember);
         Set<String> all = clustersOf(byId.values().stream());
         Set<String> theirs =
                 clustersOf(byId.values().stream().filter(each -> each.node() != null && names.contains(each.node())));
@@ -139,13 +149,13 @@ public final class NoteTargets implements AutoCloseable {
             if (Duration.ofNanos(System.nanoTime() - start).compareTo(patience) > 0) {
                 return false;
             }
-            reader.poll(remember);
+            lookup.poll(remember);
         }
         return true;
     }
 
     @Override
     public void close() {
-        reader.close();
+        lookup.close();
     }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import org.apache.kafka.common.errors.AuthorizationException;
 
 /** Ships files once, from start to end. The log topic must exist. */
 public final class FileShipper implements AutoCloseable {
@@ -23,9 +24,25 @@ public final class FileShipper implements AutoCloseable {
     private final Map<ShipOptions, AccountingShipper> accounting = new HashMap<>();
 
     /** Notices may quote file names, which are untrusted text. */
-    public FileShipper(Kafka kafka, Consumer<String> notices) {
-        this.sink = new LogSink(kafka, PATIENCE, () -> false, notices);
+    public FileShipper(Kafka kafka, String topic, Consumer<String> notices) {
+        this.sink = new LogSink(kafka, topic, PATIENCE, () -> false, notices);
         this.notices = notices;
+    }
+
+    /** Only the service makes the topic for backfill, so that nothing is sent where no service would read it. */
+    public static String topicFor(Kafka kafka, boolean backfill) {
+        try {
+            return backfill && kafka.has(kafka.topics().backfill())
+                    ? kafka.topics().backfill()
+                    : kafka.topics().logs();
+        } catch (AuthorizationException hidden) {
+            return kafka.topics().logs();
+        }
+    }
+
+    /** Has the lines of all files sent as one log. They are held for that, so the files must have an end. */
+    public void sendInTimeOrder() {
+        sink.sendInTimeOrder();
     }
 
     /** Sends the logs that these files and folders stand for. {@link #finish} waits until Kafka has them. */

@@ -74,7 +74,7 @@ public final class Follower {
             BooleanSupplier stop,
             Consumer<String> notices) {
         try (ProgressFile progress = ProgressFile.open(dataDir, kafka.topics().logs());
-                LogSink sink = new LogSink(kafka, null, stop, notices)) {
+                LogSink sink = new LogSink(kafka, kafka.topics().logs(), null, stop, notices)) {
             Follower follower = new Follower(paths, options, sink, progress, listeners, notices);
             try {
                 follower.run(stop);

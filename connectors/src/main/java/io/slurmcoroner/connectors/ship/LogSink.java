@@ -29,12 +29,13 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends lines to the log topic, keyed by host. The producer itself never gives a line up: how long to wait for a
+ * Sends lines to a topic of logs, keyed by host. The producer itself never gives a line up: how long to wait for a
  * broker is decided here.
  */
 final class LogSink implements AutoCloseable {
     private static final Duration WORTH_SAYING = Duration.ofSeconds(10);
     private static final Duration PAUSE = Duration.ofMillis(5);
+    private static final int BYTES_SORTED_AT_ONCE = 4 << 20;
 
     /** Thrown in place of waiting for Kafka once a stop was asked for. */
     static final class Stopped extends RuntimeException {
@@ -42,16 +43,19 @@ final class LogSink implements AutoCloseable {
     }
 
     private final Kafka kafka;
+    private final String topic;
     private final KafkaProducer<byte[], byte[]> producer;
     private final @Nullable Duration patience;
     private final BooleanSupplier stop;
     private final Consumer<String> notices;
     private final AtomicLong acknowledged = new AtomicLong();
     private final AtomicReference<@Nullable Exception> refusal = new AtomicReference<>();
+    private @Nullable TimeOrder order;
     private long sent;
 
     /** With no patience given, it waits for Kafka until it is stopped. */
-    LogSink(Kafka kafka, @Nullable Duration patience, BooleanSupplier stop, Consumer<String> notices) {
+    LogSink(Kafka kafka, String topic, @Nullable Duration patience, BooleanSupplier stop, Consumer<String> notices) {
+        this.topic = topic;
         this.kafka = kafka;
         this.patience = patience;
         this.stop = stop;
@@ -78,16 +82,30 @@ final class LogSink implements AutoCloseable {
         }
         // A key that is only digits is never taken for a host, and still keeps a file's lines together.
         String key = line.host() != null ? line.host() : Integer.toUnsignedString(Objects.hashCode(line.file()));
-        send(new ProducerRecord<>(
-                kafka.topics().logs(), key.getBytes(StandardCharsets.UTF_8), EnvelopeWriter.write(line)));
+        byte[] keyBytes = key.getBytes(StandardCharsets.UTF_8);
+        if (order == null) {
+            send(keyBytes, EnvelopeWriter.write(line));
+        } else {
+            order.add(line, keyBytes, EnvelopeWriter.write(line));
+        }
     }
 
+    /** From now on lines are held, at the latest until {@link #awaitAcknowledgements}. */
+    void sendInTimeOrder() {
+        order = new TimeOrder(BYTES_SORTED_AT_ONCE, this::send);
+    }
+
+    private void send(byte[] key, byte[] value) {
+        send(new ProducerRecord<>(topic, key, value));
+    }
+
+    /** Always to the log topic, where the views look for the list of all nodes. */
     void sendPoll(byte[] poll) {
         send(PollTopic.record(kafka, PollJson.KEY, poll));
     }
 
     void sendAccounting(byte[] rows) {
-        send(PollTopic.record(kafka, AccountingJson.KEY, rows));
+        send(AccountingJson.KEY.getBytes(StandardCharsets.UTF_8), rows);
     }
 
     private void send(ProducerRecord<byte[], byte[]> record) {
@@ -99,6 +117,9 @@ final class LogSink implements AutoCloseable {
 
     /** Returns once Kafka has every line. */
     void awaitAcknowledgements() {
+        if (order != null) {
+            order.flush();
+        }
         waitUntil(() -> acknowledged.get() == sent);
     }
 
@@ -134,7 +155,7 @@ final class LogSink implements AutoCloseable {
         Exception error = refusal.get();
         if (error != null) {
             throw Failure.of(
-                    "Kafka refused a line for " + kafka.topics().logs() + " (" + error.getMessage()
+                    "Kafka refused a line for " + topic + " (" + error.getMessage()
                             + "); check this client's right to write there, and the topic's max.message.bytes",
                     error);
         }

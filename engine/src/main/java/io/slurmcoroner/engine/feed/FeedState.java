@@ -21,12 +21,19 @@ public sealed interface FeedState {
      * @param group the service's consumer group
      * @param behind how many records have waited for the service for some seconds
      * @param arrivals null if this client may not read the log topics
+     * @param backfill how many records of history are still to be loaded
      */
     record KafkaThere(
             String group,
             ServiceState service,
             long behind,
-            @Nullable Arrivals arrivals) implements FeedState {}
+            @Nullable Arrivals arrivals,
+            long backfill) implements FeedState {
+        /** With no history to load. */
+        public KafkaThere(String group, ServiceState service, long behind, @Nullable Arrivals arrivals) {
+            this(group, service, behind, arrivals, 0);
+        }
+    }
 
     /** What its consumer group shows of {@code coroner run}. */
     enum ServiceState {

@@ -157,7 +157,7 @@ public final class AskedJob {
     }
 
     /** The plain id, or that of the array or heterogeneous job. */
-    long id() {
+    public long id() {
         return id;
     }
 

@@ -85,6 +85,27 @@ public final class InnerTopics implements AutoCloseable {
                 .toList();
     }
 
+    List<TopicPartition> partitions(Collection<String> topics) {
+        return topics.stream().flatMap(topic -> partitions(topic).stream()).toList();
+    }
+
+    public Map<TopicPartition, Long> ends(Collection<String> topics) {
+        return offsets(partitions(topics), OffsetSpec.latest());
+    }
+
+    /** How many offsets before these ends the group has not committed. */
+    public long unread(Map<TopicPartition, Long> ends) {
+        Map<TopicPartition, Long> places = new HashMap<>(offsets(ends.keySet(), OffsetSpec.earliest()));
+        committed().forEach((partition, committed) -> {
+            if (committed != null) {
+                places.merge(partition, committed.offset(), Math::max);
+            }
+        });
+        return ends.entrySet().stream()
+                .mapToLong(end -> Math.max(0, end.getValue() - places.getOrDefault(end.getKey(), 0L)))
+                .sum();
+    }
+
     /** The time of the first record of each partition that has one. */
     Map<TopicPartition, Instant> oldestTimes(List<TopicPartition> partitions) {
         Map<TopicPartition, Instant> times = new HashMap<>();

@@ -48,8 +48,8 @@ public final class Rebuild {
     /** Call it before the topology starts. Returns whether old records wait for {@link #withdraw}. */
     public boolean begin() {
         // The ends come first: if there is no state after that, no instance of this id has written before them.
-        Map<TopicPartition, Long> ends =
-                ends(List.of(options.topics().incidents(), options.topics().kills()));
+        Map<TopicPartition, Long> ends = inner.ends(
+                List.of(options.topics().incidents(), options.topics().kills()));
         boolean isNew = inner.partitions(options.changelog(CoronerTopology.CORRELATE_STORE))
                 .isEmpty();
         if (!isNew || ends.values().stream().allMatch(end -> end == 0)) {
@@ -75,21 +75,11 @@ public final class Rebuild {
         // Sessionize also writes to its own hop.
         for (Collection<String> topics :
                 List.of(inner.idsOf(options.inputs()).keySet(), toSessionize, toSessionize, toCorrelate)) {
-            Map<TopicPartition, Long> ends = ends(topics);
-            while (!hasRead(ends)) {
+            Map<TopicPartition, Long> ends = inner.ends(topics);
+            while (inner.unread(ends) > 0) {
                 Thread.sleep(pause.toMillis());
             }
         }
-    }
-
-    private boolean hasRead(Map<TopicPartition, Long> ends) {
-        Map<TopicPartition, Long> places = new HashMap<>(inner.offsets(ends.keySet(), OffsetSpec.earliest()));
-        inner.committed().forEach((partition, committed) -> {
-            if (committed != null) {
-                places.merge(partition, committed.offset(), Math::max);
-            }
-        });
-        return ends.entrySet().stream().allMatch(end -> places.getOrDefault(end.getKey(), 0L) >= end.getValue());
     }
 
     /** A resolved incident stays unless the log topics still hold its time: it may be all that is left of that time. */
@@ -126,7 +116,7 @@ public final class Rebuild {
 
     private Instant logsAreWholeFrom() {
         List<TopicPartition> logs =
-                partitions(inner.idsOf(options.topics().allLogs()).keySet());
+                inner.partitions(inner.idsOf(options.topics().allLogs()).keySet());
         Map<TopicPartition, Instant> oldest = inner.oldestTimes(logs);
         Instant now = Instant.now();
         // A cluster's own topic may be younger than the others.
@@ -154,16 +144,6 @@ public final class Rebuild {
                             ends.put(new TopicPartition(words[0], Integer.parseInt(words[1])), Long.valueOf(words[2])));
         });
         return ends;
-    }
-
-    private Map<TopicPartition, Long> ends(Collection<String> topics) {
-        return inner.offsets(partitions(topics), OffsetSpec.latest());
-    }
-
-    private List<TopicPartition> partitions(Collection<String> topics) {
-        return topics.stream()
-                .flatMap(topic -> inner.partitions(topic).stream())
-                .toList();
     }
 
     private KafkaProducer<byte[], byte[]> producer() {

@@ -83,6 +83,11 @@ public final class StreamMeters {
         return records.sum() >= recordsRead && betweenStages.get() <= 0 && dueKeys.get() == 0;
     }
 
+    /** Whether a stage of this process has keys left to evaluate. */
+    public boolean hasDueKeys() {
+        return dueKeys.get() > 0;
+    }
+
     public void recordRead() {
         records.increment();
     }

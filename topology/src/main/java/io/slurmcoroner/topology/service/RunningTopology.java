@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.CommonClientConfigs;
@@ -34,19 +33,26 @@ public final class RunningTopology implements AutoCloseable {
     private final ThreadFailures failures;
     private final StreamsGauges gauges;
     private final RebuildWatch rebuild;
+    private final BackfillWatch backfill;
 
     private RunningTopology(
-            ServiceOptions options,
-            KafkaStreams streams,
-            StreamMeters meters,
-            BooleanSupplier kafkaAnswers,
-            MeterRegistry registry) {
+            ServiceOptions options, StreamMeters meters, BooleanSupplier kafkaAnswers, MeterRegistry registry) {
         this.options = options;
-        this.streams = streams;
+        TopologyOptions topology = options.topology();
+        backfill = new BackfillWatch(options, this::hasBackfillToRead);
+        streams = new KafkaStreams(
+                CoronerTopology.build(topology, meters),
+                StreamsProperties.of(
+                        topology.applicationId(),
+                        options.stateDir(),
+                        options.threads(),
+                        options.stateMemoryBytes(),
+                        options.client()),
+                new StreamsClients(topology, () -> meters.hasDueKeys() || backfill.hopsBehind(), registry));
         this.meters = meters;
         this.kafkaAnswers = kafkaAnswers;
         failures = new ThreadFailures(kafkaAnswers, registry);
-        gauges = new StreamsGauges(streams);
+        gauges = new StreamsGauges(streams, topology.topics());
         rebuild = new RebuildWatch(options, meters);
         streams.setUncaughtExceptionHandler(failures);
     }
@@ -60,20 +66,11 @@ public final class RunningTopology implements AutoCloseable {
             new InputOffsets(topology, inner).check();
             rebuilding = new Rebuild(topology, inner).begin();
         }
-        Properties properties = StreamsProperties.of(
-                topology.applicationId(),
-                options.stateDir(),
-                options.threads(),
-                options.stateMemoryBytes(),
-                options.client());
         try {
-            KafkaStreams streams = new KafkaStreams(
-                    CoronerTopology.build(topology, meters),
-                    properties,
-                    new LossCountingClients(topology.inputs(), registry));
-            RunningTopology running = new RunningTopology(options, streams, meters, kafkaAnswers, registry);
+            RunningTopology running = new RunningTopology(options, meters, kafkaAnswers, registry);
             running.gauges.register(registry, options.stateDir());
-            streams.start();
+            running.streams.start();
+            running.backfill.start();
             if (rebuilding) {
                 running.rebuild.start();
             }
@@ -81,6 +78,10 @@ public final class RunningTopology implements AutoCloseable {
         } catch (StreamsException e) {
             throw Failure.of("the topology cannot start on " + options.stateDir() + ": " + e.getMessage(), e);
         }
+    }
+
+    private boolean hasBackfillToRead() {
+        return gauges.lag(StreamsGauges.BACKFILL) > 0;
     }
 
     public boolean isRunning() {
@@ -131,6 +132,7 @@ public final class RunningTopology implements AutoCloseable {
     @Override
     public void close() {
         rebuild.close();
+        backfill.close();
         streams.close(CloseOptions.timeout(kafkaAnswers.getAsBoolean() ? CLOSE_TIMEOUT : CLOSE_TIMEOUT_WITHOUT_KAFKA)
                 .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
         if (kafkaAnswers.getAsBoolean() && !hasFailed()) {

@@ -2,6 +2,7 @@ package io.slurmcoroner.topology.service;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.slurmcoroner.schemas.Topics;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,15 +15,21 @@ import org.apache.kafka.streams.KafkaStreams;
 
 /** What Kafka Streams knows of its own progress, summed up so that no thread or partition becomes a label. */
 final class StreamsGauges {
-    private final KafkaStreams streams;
+    static final String BACKFILL = "backfill";
+    private static final String INPUT = "input";
+    private static final String INTERNAL = "internal";
 
-    StreamsGauges(KafkaStreams streams) {
+    private final KafkaStreams streams;
+    private final String backfillTopic;
+
+    StreamsGauges(KafkaStreams streams, Topics topics) {
         this.streams = streams;
+        backfillTopic = topics.backfill().replace('.', '_');
     }
 
     void register(MeterRegistry registry, Path stateDir) {
-        Map.of("input", false, "internal", true)
-                .forEach((topics, internal) -> Gauge.builder("coroner.lag.records", () -> lag(internal))
+        Stream.of(INPUT, INTERNAL, BACKFILL)
+                .forEach(topics -> Gauge.builder("coroner.lag.records", () -> lag(topics))
                         .description("Records that wait in this instance's partitions, as of its last fetch")
                         .tag("topics", topics)
                         .register(registry));
@@ -40,13 +47,14 @@ final class StreamsGauges {
                 .orElse(0));
     }
 
-    private double lag(boolean internal) {
+    double lag(String topics) {
         Map<String, Double> byPartition = new HashMap<>();
         ofConsumers("records-lag").forEach(metric -> {
             Map<String, String> tags = metric.metricName().tags();
             // Kafka 4 lists a topic with dots twice, once with underscores in their place.
             String topic = tags.getOrDefault("topic", "").replace('.', '_');
-            if (topic.endsWith("-repartition") == internal) {
+            if (topics.equals(
+                    topic.endsWith("-repartition") ? INTERNAL : topic.equals(backfillTopic) ? BACKFILL : INPUT)) {
                 byPartition.put(topic + "/" + tags.get("partition"), value(metric));
             }
         });

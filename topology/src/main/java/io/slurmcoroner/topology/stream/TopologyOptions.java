@@ -32,7 +32,8 @@ public record TopologyOptions(
 
     /** Every topic that Decode reads. */
     public Pattern inputs() {
-        Stream<String> others = Stream.of(jobcompTopic, topics.notes()).filter(Objects::nonNull);
+        Stream<String> others =
+                Stream.of(jobcompTopic, topics.notes(), topics.backfill()).filter(Objects::nonNull);
         return Pattern.compile(Stream.concat(Stream.of(topics.allLogs().pattern()), others.map(Pattern::quote))
                 .collect(Collectors.joining("|")));
     }

@@ -8,6 +8,7 @@ import io.slurmcoroner.topology.metrics.StreamMeters;
 import io.slurmcoroner.topology.stream.CoronerTopology;
 import io.slurmcoroner.topology.stream.TopologyOptions;
 import io.slurmcoroner.topology.support.Wiring;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
@@ -21,6 +22,8 @@ class TopologyNamesTest {
         String today = CoronerTopology.build(options, new StreamMeters(new SimpleMeterRegistry()))
                         .describe()
                         .toString()
+                        // An input holds no state, so one may be added.
+                        .replace("|" + Pattern.quote(topics.backfill()), "")
                         .replaceAll("extractor class: [^)]*", "topic: by record")
                         .lines()
                         .filter(line -> line.matches(".*(Sub-topology|topic|stores: \\[\\w).*"))

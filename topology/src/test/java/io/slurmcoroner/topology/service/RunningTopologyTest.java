@@ -17,6 +17,7 @@ import io.slurmcoroner.topology.inner.InnerTopics;
 import io.slurmcoroner.topology.stream.CoronerTopology;
 import io.slurmcoroner.topology.stream.TopologyOptions;
 import io.slurmcoroner.topology.support.Wiring;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -156,6 +158,22 @@ class RunningTopologyTest {
         }
 
         assertOutages("a1", "a2", "a3");
+    }
+
+    @Test
+    void backfillOfSeveralTurnsIsReadToItsEnd() {
+        try (var producer = kafka.producer(Map.of())) {
+            byte[] noise = "x".repeat(10_000).getBytes(StandardCharsets.UTF_8);
+            Stream.concat(
+                            Stream.generate(() -> noise).limit(5L * BackfillGate.TURN_BYTES / noise.length),
+                            new Story().drain(0, "a1", "fan").lines().stream().map(line -> line.envelope("lab")))
+                    .forEach(value -> {
+                        var unused = producer.send(
+                                new ProducerRecord<>(kafka.topics().backfill(), 0, null, value));
+                    });
+        }
+
+        assertOutages("a1");
     }
 
     private void assertOutages(String... nodes) {

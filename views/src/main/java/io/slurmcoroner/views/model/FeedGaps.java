@@ -26,6 +26,12 @@ record FeedGaps(Instant now, Duration quietAfter, Times times) {
                             + ". Nothing newer can be shown."));
         } else if (state instanceof FeedState.KafkaThere there) {
             service(there).ifPresent(gaps::add);
+            if (there.backfill() > 0) {
+                gaps.add(new Coverage.Gap(
+                        false,
+                        "History is being loaded, with " + Text.count(there.backfill(), "record")
+                                + " to go. Live lines go first."));
+            }
             FeedState.Arrivals arrivals = there.arrivals();
             if (arrivals == null) {
                 gaps.add(

@@ -3,8 +3,11 @@ package io.slurmcoroner.topology.service;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.slurmcoroner.input.text.Text;
+import io.slurmcoroner.topology.stream.TopologyOptions;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -21,17 +24,21 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Kafka Streams' clients, with a consumer that tells of input that was deleted before it was read. Streams itself goes
- * on from the oldest record in silence, at a start and after a pause alike.
+ * Kafka Streams' clients. The main consumer holds backfill back, and tells of input that was deleted before it was read:
+ * Streams itself goes on from the oldest record in silence, at a start and after a pause alike.
  */
-final class LossCountingClients implements KafkaClientSupplier {
-    private static final Logger LOG = LoggerFactory.getLogger(LossCountingClients.class);
+final class StreamsClients implements KafkaClientSupplier {
+    private static final Logger LOG = LoggerFactory.getLogger(StreamsClients.class);
 
     private final Pattern inputs;
+    private final String backfill;
+    private final BooleanSupplier stagesBehind;
     private final Counter lost;
 
-    LossCountingClients(Pattern inputs, MeterRegistry meters) {
-        this.inputs = inputs;
+    StreamsClients(TopologyOptions options, BooleanSupplier stagesBehind, MeterRegistry meters) {
+        inputs = options.inputs();
+        backfill = options.topics().backfill();
+        this.stagesBehind = stagesBehind;
         lost = Counter.builder("coroner.lost.records")
                 .description("Input records that Kafka deleted before they were read")
                 .register(meters);
@@ -40,10 +47,18 @@ final class LossCountingClients implements KafkaClientSupplier {
     @Override
     public Consumer<byte[], byte[]> getConsumer(Map<String, Object> config) {
         return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()) {
+            private final BackfillGate gate = new BackfillGate(this, backfill, stagesBehind, System::nanoTime);
+
+            @Override
+            public void pause(Collection<TopicPartition> partitions) {
+                gate.pausedByOthers(partitions);
+                super.pause(partitions);
+            }
+
             @Override
             public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
                 try {
-                    return super.poll(timeout);
+                    return gate.around(() -> super.poll(timeout));
                 } catch (OffsetOutOfRangeException e) {
                     Map<TopicPartition, Long> places = e.offsetOutOfRangePartitions();
                     beginningOffsets(places.keySet())

@@ -1,4 +1,4 @@
-package io.slurmcoroner.connectors.follow;
+package io.slurmcoroner.connectors.monitor;
 
 import java.time.Duration;
 import java.util.concurrent.Executors;
@@ -8,12 +8,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs a step again and again on a thread of its own, with a pause between, until it is closed. */
-final class RepeatingTask implements AutoCloseable {
+public final class RepeatingTask implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RepeatingTask.class);
 
     private final ScheduledExecutorService thread;
 
-    RepeatingTask(String name, Duration pause, Runnable step) {
+    public RepeatingTask(String name, Duration pause, Runnable step) {
         thread = Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, name));
         Runnable logged = () -> {
             try {
