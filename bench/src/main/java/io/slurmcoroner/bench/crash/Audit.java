@@ -37,6 +37,7 @@ final class Audit implements AutoCloseable {
         incidents = analyze(logs, "--kills=false", scratch);
         kills = analyze(logs, "--kills=true", scratch);
         Planted.requireAllInJson(load.planted(), incidents);
+        load.broken().requireVictimsIn(incidents);
         Topics topics = system.kafka.topics();
         follow(
                 topics.incidents(),
@@ -86,10 +87,14 @@ final class Audit implements AutoCloseable {
     }
 
     String summary() {
-        return "%d incidents in %d revisions, %d kill records in %d revisions, %d dead letters"
+        return "%d incidents in %d revisions with %d victims, %d kill records in %d revisions, %d dead letters"
                 .formatted(
                         incidents.size(),
                         incidentTopic.revisions(),
+                        incidents.stream()
+                                .filter(each -> !each.path("kind").asText().equals("storm"))
+                                .mapToInt(each -> each.path("victim_count").asInt())
+                                .sum(),
                         kills.size(),
                         killTopic.revisions(),
                         garbage.size());

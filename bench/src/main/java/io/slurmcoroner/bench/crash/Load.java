@@ -25,11 +25,13 @@ final class Load {
     private static final int NODES = 100;
     private static final int STORM_NODES = 20;
     private static final int LINES_PER_INCIDENT = 400;
+    private static final int LINES_PER_BROKEN_NODE = 1100;
     // Far more than a run takes.
     private static final int SECONDS_OF_LINES = 3600;
 
     private final Filebeat filebeat;
     private final LogFolder files;
+    private final BrokenNodes broken;
     private final CompletableFuture<Void> sending;
     private final List<Planted> planted = new ArrayList<>();
     private final List<ByteBuffer> garbage = new ArrayList<>();
@@ -42,6 +44,7 @@ final class Load {
                 new Workload(Mix.DEFAULT, NODES, most, (int) (most / LINES_PER_INCIDENT), STORM_NODES, seed);
         filebeat = new Filebeat(kafka, Duration.ofMillis(50));
         files = new LogFolder(folder);
+        broken = new BrokenNodes(kafka, folder, NODES / 4, seed);
         Pace pace = new Pace(linesPerSecond);
         sending = CompletableFuture.runAsync(() -> workload.play(line -> {
             if (!stopped) {
@@ -54,7 +57,9 @@ final class Load {
     private void send(LogLine line) {
         filebeat.send(line, () -> {});
         files.accept(line.fromController() ? withHost(line) : line);
-        lines++;
+        if (++lines % LINES_PER_BROKEN_NODE == 0) {
+            broken.breakOne(line.at());
+        }
         if (line.resolves() != null) {
             planted.add(line.resolves());
         }
@@ -97,6 +102,11 @@ final class Load {
         sending.join();
         filebeat.close();
         files.close();
+        broken.finish();
+    }
+
+    BrokenNodes broken() {
+        return broken;
     }
 
     /** The incidents whose lines were all sent. */

@@ -9,6 +9,7 @@ import java.util.Locale;
 public enum Measure {
     STREAM_DEBUG,
     STREAM_DEFAULT,
+    TOPICS,
     ANALYZE,
     ANALYZE_DEFAULT,
     ANALYZE_SMALL,
@@ -26,6 +27,7 @@ public enum Measure {
         return switch (this) {
             case STREAM_DEBUG -> Throughput.take(Mix.DEBUG, options, scratch);
             case STREAM_DEFAULT -> Throughput.take(Mix.DEFAULT, options, scratch);
+            case TOPICS -> HistoryLoad.take(options, scratch);
             case ANALYZE -> AnalyzeSpeed.ofDebugLogs(options, scratch);
             case ANALYZE_DEFAULT -> AnalyzeSpeed.ofDefaultLogs(options, scratch);
             case ANALYZE_SMALL -> AnalyzeSpeed.ofOneSample(options, scratch);

@@ -32,9 +32,16 @@ public final class Options {
     @Option(
             names = "--release",
             paramLabel = "DIR",
-            description = "Compare analyze with the release that is unpacked or built there.")
+            description = "Compare with the release that is unpacked or built there, or whose launcher this is.")
     @Nullable
     Path release;
+
+    @Option(
+            names = "--history",
+            paramLabel = "DIR",
+            description = "For topics: load this slurmctld.log and nodes.log in place of its own year.")
+    @Nullable
+    Path history;
 
     long lines(long usual) {
         return lines == null ? usual : lines;

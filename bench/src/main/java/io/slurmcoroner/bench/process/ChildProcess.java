@@ -62,11 +62,16 @@ public final class ChildProcess implements AutoCloseable {
 
     /** Waits for its end, which has to be a success. */
     public void finish() {
+        finish(0);
+    }
+
+    /** The same, where this status is no failure either. */
+    public void finish(int allowed) {
         Wait.until("the process of " + log, Duration.ofMillis(10), () -> {
             notePeak();
             return !isAlive();
         });
-        if (process.exitValue() != 0) {
+        if (process.exitValue() != 0 && process.exitValue() != allowed) {
             throw ended();
         }
     }
@@ -75,6 +80,10 @@ public final class ChildProcess implements AutoCloseable {
         String text = read(log);
         return Failure.of("a process ended with status " + process.exitValue() + "; " + log + " ends:\n"
                 + text.substring(Math.max(0, text.length() - LOG_TAIL)));
+    }
+
+    public double cpuSeconds() {
+        return process.info().totalCpuDuration().orElseThrow().toMillis() / 1000.0;
     }
 
     /** The peak of its resident memory, as last seen. */

@@ -1,5 +1,6 @@
 package io.slurmcoroner.bench.process;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -26,9 +27,10 @@ public final class Launch {
         return builder;
     }
 
-    /** The launcher of another release, in its unpacked archive or its built checkout. */
+    /** The launcher of another release, given itself or by its unpacked archive or built checkout. */
     public static ProcessBuilder release(Path home) {
-        ProcessBuilder builder = inHome(Stream.of(home.toAbsolutePath().resolve("bin/coroner")));
+        ProcessBuilder builder =
+                inHome(Stream.of((Files.isDirectory(home) ? home.resolve("bin/coroner") : home).toAbsolutePath()));
         builder.environment().keySet().removeIf(name -> name.startsWith("CORONER_"));
         return builder;
     }

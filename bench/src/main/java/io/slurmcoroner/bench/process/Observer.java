@@ -7,6 +7,7 @@ import io.slurmcoroner.input.Failure;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -18,6 +19,7 @@ import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 
@@ -76,6 +78,22 @@ public final class Observer implements AutoCloseable {
 
     public boolean hasCommittedAll(String application) {
         return position(application).filter(position -> position.pending() <= 0).isPresent();
+    }
+
+    /** Backfill and the topics between the stages too. A partition's last offset may be only a transaction's marker. */
+    public boolean hasReadEverything(String application) {
+        Map<TopicPartition, OffsetAndMetadata> committed = answer(
+                        admin.listConsumerGroupOffsets(application).partitionsToOffsetAndMetadata())
+                .orElse(Map.of());
+        Map<TopicPartition, OffsetSpec> read =
+                committed.keySet().stream().collect(Collectors.toMap(each -> each, each -> OffsetSpec.latest()));
+        return !read.isEmpty()
+                && answer(admin.listOffsets(read).all())
+                        .filter(ends -> ends.entrySet().stream()
+                                .allMatch(end -> requireNonNull(committed.get(end.getKey()))
+                                                .offset()
+                                        >= end.getValue().offset() - 1))
+                        .isPresent();
     }
 
     private Optional<Long> end() {

@@ -103,6 +103,10 @@ public final class Track implements AutoCloseable {
         return observer.hasCommittedAll(application());
     }
 
+    public boolean hasReadEverything(String application) {
+        return observer.hasReadEverything(application);
+    }
+
     private Path prepare() {
         runs++;
         observer.deleteTopics(topic -> !topic.equals(kafka.topics().logs()));
