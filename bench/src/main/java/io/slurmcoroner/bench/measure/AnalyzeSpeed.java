@@ -83,12 +83,15 @@ final class AnalyzeSpeed {
             Path folder, Consumer<List<JsonNode>> check, Options options, Figures figures, Scratch scratch)
             throws IOException {
         if (options.release != null) {
-            add(figures, OLD, AnalyzeRun.of(Launch.release(options.release), folder, check, scratch));
+            add(figures, OLD, CommandRun.ofAnalyze(Launch.release(options.release), folder, check, scratch));
         }
-        add(figures, PRODUCT, AnalyzeRun.of(Launch.coroner(options.recording("analyze")), folder, check, scratch));
+        add(
+                figures,
+                PRODUCT,
+                CommandRun.ofAnalyze(Launch.coroner(options.recording("analyze")), folder, check, scratch));
     }
 
-    private static void add(Figures figures, String name, AnalyzeRun run) {
+    private static void add(Figures figures, String name, CommandRun run) {
         figures.add(name + SECONDS, run.seconds());
         figures.add(name + ": CPU seconds", run.cpuSeconds());
         figures.add(name + MEMORY, run.peakMegabytes());

@@ -35,7 +35,7 @@ final class Memory {
         Path folder = scratch.fresh("logs");
         LogFolder.write(inFiles, folder);
         for (int repeat = 0; repeat < options.repeats(1); repeat++) {
-            AnalyzeRun run = AnalyzeRun.of(
+            CommandRun run = CommandRun.ofAnalyze(
                     Launch.coroner(options.recording("memory-analyze")), folder, AnalyzeSpeed.finds(inFiles), scratch);
             figures.add(ANALYZE, run.peakMegabytes());
             figures.add("analyze: seconds", run.seconds());

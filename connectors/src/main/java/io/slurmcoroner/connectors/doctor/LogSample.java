@@ -16,6 +16,7 @@ import io.slurmcoroner.input.parse.DropReason;
 import io.slurmcoroner.input.parse.Level;
 import io.slurmcoroner.input.parse.LineHead;
 import io.slurmcoroner.input.parse.LineParser;
+import io.slurmcoroner.input.parse.LineSkimmer;
 import io.slurmcoroner.input.parse.LineZone;
 import io.slurmcoroner.input.parse.ParseOptions;
 import io.slurmcoroner.input.parse.Parsed;
@@ -70,14 +71,19 @@ final class LogSample implements LineSink {
     private final LineParser parser;
     private final OutputFinder output;
     private final Instant now;
+    private LineSkimmer<Counted> skimmer;
     private int hosts;
     private boolean fileGaveFact;
+
+    /** Where a line of a daemon was counted. */
+    private record Counted(ClusterSample cluster, @Nullable HostSample host, SampledLine line) {}
 
     LogSample(EnvelopeOptions envelopes, ParseOptions options, Instant now) {
         this.decoder = new EnvelopeDecoder(envelopes, LineSieve.EVERYTHING);
         this.options = options;
         this.parser = new LineParser(options);
         this.now = now;
+        this.skimmer = new LineSkimmer<>(options, now, "");
         // The file commands tell of output that is cut off.
         this.output = new OutputFinder(options, this::addWord, warning -> {});
     }
@@ -124,6 +130,7 @@ final class LogSample implements LineSink {
     public void beginFile(String name) {
         fileGaveFact = false;
         output.beginFile(name);
+        skimmer = new LineSkimmer<>(options, now, name);
     }
 
     @Override
@@ -142,17 +149,43 @@ final class LogSample implements LineSink {
     }
 
     @Override
+    public void verbatimLine(RawLine line, LineHead head) {
+        Parsed parsed = parser.parse(line, head, now);
+        Counted counted = addLine(line, head, parsed, null);
+        if (counted != null && parsed instanceof Parsed.Recognised known && skimmer.wants(line, head, known.fact())) {
+            skimmer.learn(line, known.fact(), counted);
+        }
+    }
+
+    @Override
+    public boolean skim(byte[] bytes, int from, int to, long offset) {
+        LineSkimmer.Skimmed<Counted> found = skimmer.read(bytes, from, to);
+        if (found != null) {
+            lines++;
+            count(found.alike(), found.line().fact(), found.line().fact().at());
+        }
+        return found != null;
+    }
+
+    @Override
     public boolean endFile() {
         return output.endFile() || fileGaveFact;
     }
 
     /** A line with no time of arrival, from a file or a backfill, says nothing about clocks. */
     private void addLine(RawLine line, @Nullable Instant arrivedAt) {
+        addLine(
+                line,
+                LineHead.of(line.message().stripLeading()),
+                parser.parse(line, arrivedAt != null ? arrivedAt : now),
+                arrivedAt);
+    }
+
+    private @Nullable Counted addLine(RawLine line, LineHead head, Parsed parsed, @Nullable Instant arrivedAt) {
         lines++;
-        Parsed parsed = parser.parse(line, arrivedAt != null ? arrivedAt : now);
         Fact fact = parsed instanceof Parsed.Recognised known ? known.fact().fact() : null;
         fileGaveFact |= fact != null;
-        SampledLine read = SampledLine.of(line, fact);
+        SampledLine read = SampledLine.of(line, head, fact);
         if (parsed instanceof Parsed.Dropped dropped) {
             // A client's line need not name its job, and no way of shipping would add it.
             if (dropped.reason() != DropReason.NO_JOB || read.isDaemons()) {
@@ -168,12 +201,10 @@ final class LogSample implements LineSink {
             newestLive = Math.max(newestLive, arrivedAt.toEpochMilli());
         }
         ClusterSample cluster = cluster(Objects.requireNonNullElse(line.cluster(), options.defaultCluster()));
-        if (cluster != null && read.isDaemons()) {
-            add(cluster, read, arrivedAt);
-        }
+        return cluster != null && read.isDaemons() ? add(cluster, read, arrivedAt) : null;
     }
 
-    private void add(ClusterSample cluster, SampledLine line, @Nullable Instant arrivedAt) {
+    private Counted add(ClusterSample cluster, SampledLine line, @Nullable Instant arrivedAt) {
         HostSample host = line.host().isEmpty() ? null : host(cluster, line.host());
         RawLine raw = line.raw();
         ZoneId zone =
@@ -183,21 +214,11 @@ final class LogSample implements LineSink {
         // For a live line, a time that no wrong zone can have moved.
         Instant seen = shipped != null ? shipped : arrivedAt != null ? arrivedAt : own;
         long seenAt = seen == null ? Long.MIN_VALUE : seen.toEpochMilli();
-        if (line.isControllers()) {
-            cluster.controllerLines++;
-            cluster.controllerSeenAt = Math.max(cluster.controllerSeenAt, seenAt);
-        } else {
-            cluster.nodeLines++;
-            cluster.nodeSeenAt = Math.max(cluster.nodeSeenAt, seenAt);
-            cluster.hostlessNodeLines += line.host().isEmpty() ? 1 : 0;
-        }
-        if (line.fact() != null) {
-            cluster.add(line.fact(), host, seenAt);
-        }
+        Counted counted = new Counted(cluster, host, line);
+        count(counted, line.fact(), seenAt);
         if (host == null) {
-            return;
+            return counted;
         }
-        count(host, line);
         Stamp stamp = line.head().time();
         if (own != null && stamp != null && !stamp.hasZone()) {
             host.readAs = zone.getRules().getOffset(own);
@@ -209,10 +230,28 @@ final class LogSample implements LineSink {
         if (own != null && shipped != null && stamp != null) {
             host.againstShipper.add(own.toEpochMilli(), shipped.toEpochMilli());
         }
+        return counted;
     }
 
-    private static void count(HostSample host, SampledLine line) {
-        Fact fact = line.fact();
+    private static void count(Counted counted, @Nullable Fact fact, long seenAt) {
+        ClusterSample cluster = counted.cluster();
+        HostSample host = counted.host();
+        SampledLine line = counted.line();
+        if (line.isControllers()) {
+            cluster.controllerLines++;
+            cluster.controllerSeenAt = Math.max(cluster.controllerSeenAt, seenAt);
+        } else {
+            cluster.nodeLines++;
+            cluster.nodeSeenAt = Math.max(cluster.nodeSeenAt, seenAt);
+            cluster.hostlessNodeLines += line.host().isEmpty() ? 1 : 0;
+        }
+        if (fact != null) {
+            cluster.add(fact, host, seenAt);
+        }
+        if (host == null) {
+            return;
+        }
+
         host.lines++;
         host.nodeLines += line.isControllers() ? 0 : 1;
         host.stepLines += line.daemon() == Daemon.SLURMSTEPD ? 1 : 0;

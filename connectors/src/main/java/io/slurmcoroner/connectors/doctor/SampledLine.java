@@ -20,8 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param host empty if nothing gives one
  */
 record SampledLine(RawLine raw, LineHead head, @Nullable Fact fact, Daemon daemon, String host) {
-    static SampledLine of(RawLine raw, @Nullable Fact fact) {
-        LineHead head = LineHead.of(raw.message().stripLeading());
+    static SampledLine of(RawLine raw, LineHead head, @Nullable Fact fact) {
         LogName file = LogName.of(raw.file());
         String host = Stream.of(head.host(), raw.host(), file.node(), head.node())
                 .filter(Objects::nonNull)

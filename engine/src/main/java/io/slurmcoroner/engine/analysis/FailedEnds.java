@@ -112,7 +112,8 @@ final class FailedEnds {
             }
         }
         quick.forEach((node, failed) -> {
-            if (failed.size() >= NodeFaults.IN_A_ROW) {
+            failed.sort(Comparator.comparingLong(Failed::at));
+            if (hasRow(failed)) {
                 chooseRows(failed, goodEnds(runs.on(node)));
             }
         });
@@ -141,6 +142,15 @@ final class FailedEnds {
         return false;
     }
 
+    /** Whether enough follow each other closely to open a black hole. */
+    private static boolean hasRow(List<Failed> failed) {
+        int length = 1;
+        for (int i = 1; i < failed.size() && length < NodeFaults.IN_A_ROW; i++) {
+            length = failed.get(i).at() - failed.get(i - 1).at() <= NodeFaults.LONGEST_GAP ? length + 1 : 1;
+        }
+        return length >= NodeFaults.IN_A_ROW;
+    }
+
     private long[] goodEnds(int[] rows) {
         long[] ends = new long[rows.length];
         int size = 0;
@@ -155,7 +165,6 @@ final class FailedEnds {
 
     /** Only a good end that lies strictly between two failures is sure to part them. */
     private void chooseRows(List<Failed> failed, long[] goodEnds) {
-        failed.sort(Comparator.comparingLong(Failed::at));
         int good = 0;
         int first = 0;
         for (int next = 1; next <= failed.size(); next++) {

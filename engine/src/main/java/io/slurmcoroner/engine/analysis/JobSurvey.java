@@ -144,7 +144,12 @@ public final class JobSurvey implements FirstPass {
     public synchronized void noteWaiting(List<Fact> lines) {
         Fact latest = null;
         for (Fact fact : lines) {
-            add(jobs.rowOf(jobOf(fact)), fact, true);
+            if (fact.is(Kind.STEP_DONE)) {
+                steps.addDone(jobOf(fact), fact);
+            }
+            if (!tellsNothingMore(fact)) {
+                add(jobs.rowOf(jobOf(fact)), fact, true);
+            }
             if (fact.line().source() == Source.SLURMCTLD) {
                 latestOfController = later(latestOfController, fact);
             } else if (latest == null || latest.line().host().equals(fact.line().host())) {
@@ -156,6 +161,19 @@ public final class JobSurvey implements FirstPass {
         if (latest != null) {
             latestOfHost.merge(latest.line().host(), latest, JobSurvey::later);
         }
+    }
+
+    /** Spares half the lines the search for their job, which is slow since nodes log jobs in no order. */
+    private boolean tellsNothingMore(Fact fact) {
+        JobId job = fact.message().job();
+        return (fact.is(Kind.STEP_DONE)
+                        || fact.is(Kind.STEP_LAUNCHED)
+                        || fact.is(Kind.JOB_DONE)
+                        || fact.is(Kind.JOB_SUBMITTED))
+                && job != null
+                && job.family() == JobId.Family.NONE
+                && job.sluid() == null
+                && firstFamilies.size() == FIRST_JOBS;
     }
 
     private static Fact later(@Nullable Fact one, Fact other) {
@@ -213,7 +231,7 @@ public final class JobSurvey implements FirstPass {
                 jobs.mark(row, jobs.is(row, REQUESTED) ? NEEDED : REQUESTED);
                 cancels.add(row, fact);
             }
-            case STEP_DONE -> steps.addDone(row, fact);
+
             case JOB_TIME_LIMIT, JOB_CANCELLED_INTERACTIVE, STEP_CANCELLED_TIME_LIMIT -> jobs.mark(row, OTHER_CAUSE);
             default -> {}
         }
@@ -298,7 +316,7 @@ public final class JobSurvey implements FirstPass {
         cancels.choose();
 
         return new Choice(
-                job -> jobs.is(jobs.find(job), NEEDED),
+                jobs.needed(),
                 runs,
                 Stream.concat(Stream.ofNullable(latestOfController), latestOfHost.values().stream())
                         .map(fact -> new ClusterFact(cluster, fact))

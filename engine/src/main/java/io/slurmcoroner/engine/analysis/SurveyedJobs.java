@@ -3,9 +3,11 @@ package io.slurmcoroner.engine.analysis;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.input.text.Text;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongPredicate;
 
 /** What the first pass keeps of every job: some 45 bytes. Jobs go by the numbers of their rows. */
 final class SurveyedJobs {
@@ -36,6 +38,7 @@ final class SurveyedJobs {
     /** The next row in its bucket plus one, the number of its host list, and its flags. */
     private static final int REST = 4;
 
+    private static final int LOW_BITS = (1 << 20) - 1;
     private static final int FLAG_BITS = 9;
     private static final int NODES_BITS = 27;
     private static final int NEXT_SHIFT = FLAG_BITS + NODES_BITS;
@@ -100,6 +103,21 @@ final class SurveyedJobs {
 
     void mark(int row, int flags) {
         rows.set(row, REST, rows.get(row, REST) | flags);
+    }
+
+    /** The jobs that are needed now, by id. */
+    LongPredicate needed() {
+        // Small enough for the processor's cache, and rules most jobs out.
+        BitSet byLowBits = new BitSet(LOW_BITS + 1);
+        for (int row = 0; row < size(); row++) {
+            if (is(row, NEEDED)) {
+                byLowBits.set((int) id(row) & LOW_BITS);
+            }
+        }
+        return job -> {
+            int row = byLowBits.get((int) job & LOW_BITS) ? find(job) : -1;
+            return row >= 0 && is(row, NEEDED);
+        };
     }
 
     /** Of {@link #START}, {@link #EXIT} or {@link #LAUNCH}. */

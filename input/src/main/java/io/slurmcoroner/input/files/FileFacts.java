@@ -10,6 +10,7 @@ import io.slurmcoroner.input.files.FileWorkers.Handover;
 import io.slurmcoroner.input.parse.DropReason;
 import io.slurmcoroner.input.parse.LineHead;
 import io.slurmcoroner.input.parse.LineParser;
+import io.slurmcoroner.input.parse.LineSkimmer;
 import io.slurmcoroner.input.parse.ParseOptions;
 import io.slurmcoroner.input.parse.Parsed;
 import io.slurmcoroner.input.snapshot.NodeEvent;
@@ -22,6 +23,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +58,7 @@ final class FileFacts implements LineSink {
     private final Listeners listeners;
     private final Handover handover;
     private final FirstPass firstPass;
+    private final ParseOptions parsing;
     private final Instant now;
     private final LineParser parser;
     private final OutputFinder output;
@@ -66,6 +69,7 @@ final class FileFacts implements LineSink {
     private final @Nullable ProgramLines programs;
     private final List<Fact> unnoted = new ArrayList<>();
     private WaitingLines waitingInFile = new WaitingLines();
+    private LineSkimmer<Optional<String>> skimmer;
     private boolean fileGaveFact;
 
     FileFacts(ParseOptions parsing, Instant now, FirstPass firstPass, Listeners listeners, Handover handover) {
@@ -73,7 +77,9 @@ final class FileFacts implements LineSink {
         this.handover = handover;
         this.firstPass = firstPass;
         this.now = now;
+        this.parsing = parsing;
         parser = new LineParser(parsing);
+        skimmer = new LineSkimmer<>(parsing, now, "");
         watcher = new HandedWatcher(listeners.watcher(), handover);
         sought = listeners.watcher().sought();
         programs = listeners.watcher() == JobWatcher.NONE ? null : new ProgramLines(parser, now, watcher);
@@ -104,6 +110,7 @@ final class FileFacts implements LineSink {
         fileGaveFact = false;
         waitingInFile = new WaitingLines();
         waiting.add(waitingInFile);
+        skimmer = new LineSkimmer<>(parsing, now, name);
         output.beginFile(name);
         jobs.beginFile(name);
         if (programs != null) {
@@ -145,23 +152,38 @@ final class FileFacts implements LineSink {
     @Override
     public void verbatimLine(RawLine line, LineHead head) {
         Parsed parsed = parser.parse(line, head, now);
-        if (!(parsed instanceof Parsed.Recognised recognised && waits(line, head, recognised.fact()))) {
+        String host = head.host() == null ? line.host() : null;
+        // Only a line that means the same without its neighbours can be read again by itself.
+        if (parsed instanceof Parsed.Recognised known
+                && head.time() != null
+                && line.timezone() == null
+                && known.fact().fact().line().timing() == Timing.EXACT
+                && waits(known.fact(), line.offset(), line.message().length(), host)) {
+            if (skimmer.wants(line, head, known.fact())) {
+                skimmer.learn(line, known.fact(), Optional.ofNullable(host));
+            }
+        } else {
             take(line, parsed);
         }
     }
 
-    /** Only a line that means the same without its neighbours can be read again by itself. */
-    private boolean waits(RawLine line, LineHead head, ClusterFact parsed) {
+    @Override
+    public boolean skim(byte[] bytes, int from, int to, long offset) {
+        LineSkimmer.Skimmed<Optional<String>> found = skimmer.read(bytes, from, to);
+        return found != null
+                && waits(found.line(), offset, to - from, found.alike().orElse(null));
+    }
+
+    private boolean waits(ClusterFact parsed, long offset, int length, @Nullable String host) {
         Fact fact = parsed.fact();
-        boolean standsAlone = head.time() != null && fact.line().timing() == Timing.EXACT && line.timezone() == null;
-        long job = standsAlone ? firstPass.jobToWaitFor(parsed) : FirstPass.NOW;
+        long job = firstPass.jobToWaitFor(parsed);
         if (job == FirstPass.NOW) {
             return false;
         }
         jobs.pass(fact);
         times.passOwnTime(fact);
         count(fact);
-        waitingInFile.add(line.offset(), line.message().length(), job, head.host() == null ? line.host() : null);
+        waitingInFile.add(offset, length, job, host);
         unnoted.add(fact);
         if (unnoted.size() == NOTED_AT_ONCE) {
             note();

@@ -41,6 +41,11 @@ final class HeadlessLines implements LineStage {
     }
 
     @Override
+    public boolean passAll() {
+        return next.passAll();
+    }
+
+    @Override
     public void finish() {
         next.finish();
     }

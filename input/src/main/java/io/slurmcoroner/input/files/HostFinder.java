@@ -77,6 +77,11 @@ final class HostFinder implements LineStage {
     }
 
     @Override
+    public boolean passAll() {
+        return held.isEmpty() && next.passAll();
+    }
+
+    @Override
     public void finish() {
         release(null);
         next.finish();

@@ -54,6 +54,11 @@ final class LastStage implements LineStage {
     }
 
     @Override
+    public boolean passAll() {
+        return true;
+    }
+
+    @Override
     public void finish() {}
 
     /** What a job's program prints is its owner's, and so goes no further: not to the rules, and not to a topic. */

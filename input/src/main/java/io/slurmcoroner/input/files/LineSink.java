@@ -34,6 +34,14 @@ public interface LineSink {
         line(line);
     }
 
+    /**
+     * May take a line as its bytes, in place of any other call for it. It is offered only those that no other line depends
+     * on, and only when all before them have been passed on.
+     */
+    default boolean skim(byte[] bytes, int from, int to, long offset) {
+        return false;
+    }
+
     /** Returns whether the sink found something in the file, which then counts as understood whatever its form. */
     default boolean endFile() {
         return false;

@@ -1,7 +1,5 @@
 package io.slurmcoroner.input.files;
 
-import static java.util.Objects.requireNonNull;
-
 import io.slurmcoroner.input.envelope.LineSieve;
 import io.slurmcoroner.input.files.ReadCounter.Warning;
 import io.slurmcoroner.input.files.ReadCounts.Skip;
@@ -51,6 +49,11 @@ final class LineSplitter {
         }
     }
 
+    /** As {@link LineSink#skim}. */
+    interface Skim {
+        boolean takes(byte[] bytes, int from, int to, long offset);
+    }
+
     private final @Nullable LineSieve sieve;
     private final ReadCounter counter;
     private final SplitLines sink;
@@ -61,7 +64,10 @@ final class LineSplitter {
     private boolean overlong;
     private boolean afterCarriageReturn;
     private boolean followsInOrder;
+    private boolean skimmedLast;
     private byte @Nullable [] sought;
+    private final boolean[] inSought = new boolean[256];
+    private @Nullable Skim skim;
 
     LineSplitter(@Nullable LineSieve sieve, ReadCounter counter, SplitLines sink) {
         this.sieve = sieve;
@@ -72,14 +78,31 @@ final class LineSplitter {
     /** A line that holds this text is no noise. */
     LineSplitter seeking(@Nullable String text) {
         sought = text == null ? null : text.getBytes(StandardCharsets.UTF_8);
+        for (int i = 0; sought != null && i < sought.length; i++) {
+            inSought[sought[i] & 0xff] = true;
+        }
+        return this;
+    }
+
+    /** It is offered the lines that could be left out if they were noise. */
+    LineSplitter skimming(Skim taker) {
+        skim = taker;
         return this;
     }
 
     private boolean holdsSought(int lineEnd) {
-        for (int at = start; sought != null && at + sought.length <= lineEnd; at++) {
-            if (buffer[at] == sought[0] && Arrays.equals(buffer, at, at + sought.length, sought, 0, sought.length)) {
+        if (sought == null) {
+            return false;
+        }
+        int last = sought.length - 1;
+        for (int at = start + last; at < lineEnd; ) {
+            if (buffer[at] == sought[last]
+                    && buffer[at - last] == sought[0]
+                    && Arrays.equals(buffer, at - last, at + 1, sought, 0, sought.length)) {
                 return true;
             }
+            // No match can reach across a byte that is not in it.
+            at += inSought[buffer[at] & 0xff] ? 1 : sought.length;
         }
         return false;
     }
@@ -150,18 +173,36 @@ final class LineSplitter {
 
     private void line(int lineEnd, boolean printable) {
         long number = ++counter.lines;
-        boolean leadsInOrder = sieve != null && nextIsInOrder(lineEnd);
+        boolean leadsInOrder = (sieve != null || skim != null) && nextIsInOrder(lineEnd);
         boolean plain = followsInOrder && leadsInOrder && printable && !sink.wantsNoise();
         followsInOrder = leadsInOrder;
         if (overlong || lineEnd - start > MAX_LINE_BYTES) {
             overlong = false;
             followsInOrder = false;
             counter.lose(Skip.TOO_LONG, number, "is longer than " + MAX_LINE_BYTES / 1024 + " KiB and was skipped");
-        } else if (plain && !requireNonNull(sieve).mayMatter(buffer, start, lineEnd) && !holdsSought(lineEnd)) {
+        } else if (!plain || holdsSought(lineEnd)) {
+            decode(lineEnd, number, printable, false);
+        } else if (skimmedLast && skims(lineEnd)) {
+            // In a log with little noise, that spares most lines the sieve.
+            return;
+        } else if (sieve != null && !sieve.mayMatter(buffer, start, lineEnd)) {
             counter.skip(Skip.NOISE);
-        } else if (printable) {
+            skimmedLast = false;
+        } else if (skimmedLast || !skims(lineEnd)) {
+            decode(lineEnd, number, true, true);
+        } else {
+            skimmedLast = true;
+        }
+    }
+
+    private boolean skims(int lineEnd) {
+        return skim != null && skim.takes(buffer, start, lineEnd, bufferOffset + start);
+    }
+
+    private void decode(int lineEnd, long number, boolean printable, boolean sifted) {
+        if (printable) {
             String text = new String(buffer, start, lineEnd - start, StandardCharsets.ISO_8859_1);
-            unglue(text, number, plain ? Form.SIFTED : Form.VERBATIM);
+            unglue(text, number, sifted ? Form.SIFTED : Form.VERBATIM);
         } else {
             String text = new String(buffer, start, lineEnd - start, StandardCharsets.UTF_8);
             if (text.indexOf('\uFFFD') >= 0) {

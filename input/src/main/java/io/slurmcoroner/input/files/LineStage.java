@@ -4,6 +4,11 @@ package io.slurmcoroner.input.files;
 interface LineStage {
     void accept(SavedLine entry);
 
+    /** The next line begins with its own time. Passes on what waited to see that, and returns whether that was all. */
+    default boolean passAll() {
+        return false;
+    }
+
     /** The file has ended. */
     void finish();
 }

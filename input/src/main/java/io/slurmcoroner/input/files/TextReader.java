@@ -31,6 +31,7 @@ final class TextReader {
     private final LineStage hosts;
     private final LineStage first;
     private int piecesLeft;
+    private boolean allPassed;
 
     /** The name is null for standard input. */
     TextReader(
@@ -77,6 +78,7 @@ final class TextReader {
         TextLines lines = new TextLines(file, options, counter, first, hosts);
         UserTexts texts = new UserTexts(file, options, counter, (line, offset, number, form) -> {
             sink.savedText(line, number);
+            allPassed = false;
             if (isOutput && !mayBeSlurms(line)) {
                 counter.skip(ReadCounts.Skip.NOISE);
             } else if (!PollJson.begins(line)) {
@@ -86,6 +88,7 @@ final class TextReader {
         try {
             new LineSplitter(isOutput ? null : options.sieve(), counter, texts)
                     .seeking(sink.sought())
+                    .skimming((bytes, from, to, offset) -> !isOutput && passAll() && sink.skim(bytes, from, to, offset))
                     .split(export == null ? text : new ByteArrayInputStream(text.readNBytes(export.start())));
             if (export != null) {
                 export.reader().read(text, new ExportLines(file, options, counter, true, hosts));
@@ -94,6 +97,11 @@ final class TextReader {
             texts.finish();
             first.finish();
         }
+    }
+
+    private boolean passAll() {
+        allPassed = allPassed || first.passAll();
+        return allPassed;
     }
 
     /** Spares a job's own lines, of which there can be millions, every stage. One of Slurm's may have been wrapped. */

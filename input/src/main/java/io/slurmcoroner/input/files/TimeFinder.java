@@ -73,6 +73,11 @@ final class TimeFinder implements LineStage {
     }
 
     @Override
+    public boolean passAll() {
+        return held.isEmpty() && next.passAll();
+    }
+
+    @Override
     public void finish() {
         release();
         next.finish();

@@ -26,6 +26,7 @@ final class Unwrapper implements LineStage {
     private final LineStage next;
     private final HeldLines first = new HeldLines();
     private final List<SavedLine> pieces = new ArrayList<>();
+    private int seen;
     private boolean learnt;
     private boolean learning;
     private int wrapWidth;
@@ -46,10 +47,26 @@ final class Unwrapper implements LineStage {
             collect(entry);
             return;
         }
-        first.add(entry);
-        if (first.size() == LINES_TO_LEARN_FROM || first.isFull()) {
+        if (first.isEmpty() && (pieces.isEmpty() || !mayContinue(pieces.get(0), entry))) {
+            // Until a line may continue another, there is nothing to learn.
+            collect(entry);
+        } else {
+            pieces.forEach(first::add);
+            pieces.clear();
+            first.add(entry);
+        }
+        if (++seen == LINES_TO_LEARN_FROM || first.isFull()) {
             learn();
         }
+    }
+
+    @Override
+    public boolean passAll() {
+        if (!first.isEmpty()) {
+            return false;
+        }
+        flush();
+        return next.passAll();
     }
 
     @Override
@@ -64,6 +81,10 @@ final class Unwrapper implements LineStage {
     /** A dry run over the first lines finds the width, so that it holds for them too. */
     private void learn() {
         List<SavedLine> entries = first.release();
+        if (entries.isEmpty()) {
+            learnt = true;
+            return;
+        }
         learning = true;
         entries.forEach(this::collect);
         flush();
