@@ -16,10 +16,12 @@ import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.model.FileSource;
+import io.slurmcoroner.views.model.JobLookup;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
 import io.slurmcoroner.views.model.RecordSource;
 import io.slurmcoroner.views.model.TimeRange;
+import io.slurmcoroner.views.model.UnlistedVictims;
 import io.slurmcoroner.views.terminal.ErrorText;
 import io.slurmcoroner.views.terminal.IncidentText;
 import io.slurmcoroner.views.terminal.TerminalLayout;
@@ -31,6 +33,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -104,7 +107,8 @@ public final class AnalyzeCommand implements Callable<Integer> {
                                 .filter(filter::matches)
                                 .map(Codec.INCIDENTS::toJson);
                 records.forEach(record -> out.append(record).append('\n'));
-                if (!filter.period().equals(TimeRange.ALWAYS)) {
+                if (!filter.period().equals(TimeRange.ALWAYS)
+                        || unlisted(files, filter).isPresent()) {
                     new TerminalLayout(err, false).gaps(coverage(files, filter, ViewSettings.times(settings)));
                 }
             }
@@ -114,8 +118,16 @@ public final class AnalyzeCommand implements Callable<Integer> {
         return 0;
     }
 
-    private static Coverage coverage(FileAnalysis.Result files, RecordFilter filter, Times times) {
-        return new FileSource(files.input()).coverage(Map.of(), times).of(filter.period(), times);
+    private Coverage coverage(FileAnalysis.Result files, RecordFilter filter, Times times) {
+        Coverage coverage =
+                new FileSource(files.input()).coverage(Map.of(), times).of(filter.period(), times);
+        return unlisted(files, filter).map(coverage::andFirst).orElse(coverage);
+    }
+
+    private Optional<Coverage.Gap> unlisted(FileAnalysis.Result files, RecordFilter filter) {
+        return kills
+                ? Optional.empty()
+                : UnlistedVictims.gap(filter, files.findings().incidents());
     }
 
     private static void printPage(FileAnalysis.Result files, RecordFilter filter, Settings settings, PrintWriter out) {
@@ -129,7 +141,12 @@ public final class AnalyzeCommand implements Callable<Integer> {
                         files.findings().kills().stream()
                                 .filter(filter::matches)
                                 .toList());
-        SavedView.write(model, filter.period(), Instant.now(), out);
+        SavedView.write(
+                model.withJobs(
+                        JobLookup.of(files.findings().kills(), files.findings().refusals())),
+                filter.period(),
+                Instant.now(),
+                out);
     }
 
     private void printText(
@@ -149,7 +166,10 @@ public final class AnalyzeCommand implements Callable<Integer> {
                 ErrorText.print(files.errors(), all, answers, layout, times);
                 CompletingJobs.byNode(files.queue()).ifPresent(layout::line);
             }
-            text.printTally(shown, all.size() - shown.size(), coverage.hasSeriousGap());
+            text.printTally(
+                    shown,
+                    all.size() - shown.size(),
+                    coverage.hasSeriousGap() || unlisted(files, filter).isPresent());
         }
         layout.coverage(coverage);
     }

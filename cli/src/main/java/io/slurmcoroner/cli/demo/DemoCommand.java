@@ -56,9 +56,12 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "demo",
-        description = "Sends real Slurm logs through a real Kafka in this process, and prints the incidents.")
+        description = "Sends sample Slurm logs through a real Kafka in this process, and prints the incidents.")
 public final class DemoCommand implements Callable<Integer> {
     private static final String SAVED_NODES = "state-nodes.txt";
+    /** The one sample that is no real log. It gives the pages a fleet and a month to draw. */
+    private static final String MADE_UP = "made-up-fleet";
+
     private static final Duration PATIENCE = Duration.ofMinutes(3);
     // Nobody is paged here, so nothing needs holding back.
     private static final Map<String, String> SETTINGS =
@@ -108,11 +111,17 @@ public final class DemoCommand implements Callable<Integer> {
                 ReadModel ofTopics = topics.model(FeedState.Unchecked::new, List::of);
                 ReadModel model = new ReadModel(
                                 ofTopics.source().withFleetsIn(snapshots(samples, settings)), ofTopics.times())
+                        .withJobs(ofTopics.jobs())
                         .with(incidents, topics.kills().current(any -> true));
                 if (serve == null) {
                     err.println("Read back from " + topics.incidents().name() + ":");
                     err.println();
-                    show(incidents, model, err);
+                    show(
+                            incidents.stream()
+                                    .filter(each -> !each.getCluster().equals(MADE_UP))
+                                    .toList(),
+                            model,
+                            err);
                 } else {
                     serve(model, settings, stop, err);
                 }
@@ -133,7 +142,7 @@ public final class DemoCommand implements Callable<Integer> {
         }
     }
 
-    /** The samples' saved output of scontrol, which stands in for the polls that tell a live view of all nodes. */
+    /** The samples' saved lists of nodes, which stand in for the polls that tell a live view of all nodes. */
     private static List<Snapshot> snapshots(List<Path> samples, Settings settings) {
         return samples.stream()
                 .filter(sample -> Files.exists(sample.resolve(SAVED_NODES)))
@@ -186,7 +195,7 @@ public final class DemoCommand implements Callable<Integer> {
             page = Files.createTempFile("coroner-demo", ".html");
         }
         ReportCommand.save(page, out -> SavedView.write(model, TimeRange.ALWAYS, Instant.now(), out));
-        err.println("The same as a page: " + page);
+        err.println("The same as a page, with a made-up GPU fleet added: " + page);
     }
 
     private static void delete(Path folder) throws IOException {

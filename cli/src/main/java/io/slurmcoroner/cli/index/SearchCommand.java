@@ -18,6 +18,7 @@ import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.search.index.Dataset;
 import io.slurmcoroner.search.index.Search;
 import io.slurmcoroner.views.model.RecordFilter;
+import io.slurmcoroner.views.model.UnlistedVictims;
 import io.slurmcoroner.views.terminal.IncidentText;
 import io.slurmcoroner.views.terminal.TerminalLayout;
 import java.io.IOException;
@@ -118,6 +119,9 @@ public final class SearchCommand implements Callable<Integer> {
         spec.commandLine()
                 .getErr()
                 .println(found + (cut ? "; these are the newest " + limit + " (see --limit)." : "."));
+        if (!kills && filters.namesJobOrUser()) {
+            spec.commandLine().getErr().println(UnlistedVictims.MAY_EXIST);
+        }
         return 0;
     }
 

@@ -117,6 +117,10 @@ public final class FilterOptions {
                 range(since, until, settings));
     }
 
+    public boolean namesJobOrUser() {
+        return !jobs.isEmpty() || !users.isEmpty();
+    }
+
     /** The values of {@code --since} and {@code --until}. */
     public static TimeRange range(@Nullable String since, @Nullable String until, Settings settings) {
         ZoneId zone = ViewSettings.times(settings).zone();

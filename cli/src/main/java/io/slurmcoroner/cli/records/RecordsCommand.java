@@ -11,6 +11,7 @@ import io.slurmcoroner.cli.settings.ViewSettings;
 import io.slurmcoroner.connectors.lookup.LookupTerms;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.views.model.FileSource;
+import io.slurmcoroner.views.model.JobLookup;
 import io.slurmcoroner.views.model.ReadModel;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -92,7 +93,9 @@ public abstract class RecordsCommand implements Callable<Integer> {
     /** An empty model for these files. */
     protected static ReadModel modelOf(FileAnalysis.Result files, Settings settings) {
         return new ReadModel(
-                new FileSource(files.input(), files.errors()).withFleetsIn(files.snapshots()),
-                ViewSettings.times(settings));
+                        new FileSource(files.input(), files.errors()).withFleetsIn(files.snapshots()),
+                        ViewSettings.times(settings))
+                .withJobs(
+                        JobLookup.of(files.findings().kills(), files.findings().refusals()));
     }
 }

@@ -13,6 +13,8 @@ import io.slurmcoroner.connectors.lookup.Listed;
 import io.slurmcoroner.connectors.lookup.Lookup;
 import io.slurmcoroner.connectors.lookup.LookupTerms;
 import io.slurmcoroner.engine.feed.FeedState;
+import io.slurmcoroner.engine.why.JobHistory;
+import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.respond.store.ResponderNotices;
 import io.slurmcoroner.schemas.Codec;
 import io.slurmcoroner.schemas.Incident;
@@ -20,6 +22,7 @@ import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.RefusedCancel;
 import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.model.IncidentStore;
+import io.slurmcoroner.views.model.JobLookup;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.TopicSource;
 import io.slurmcoroner.views.text.Notices;
@@ -31,6 +34,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.apache.avro.specific.SpecificRecordBase;
 
 /** The service's topics as the settings describe them. {@code --cluster} keeps to one cluster. */
 public final class TopicRecords {
@@ -150,7 +154,19 @@ public final class TopicRecords {
                 () -> incidents.skipped() + kills.skipped() + refusals.skipped(),
                 quietAfter(),
                 clusters);
-        return new ReadModel(source, ViewSettings.times(settings));
+        return new ReadModel(source, ViewSettings.times(settings))
+                .withJobs(new JobLookup(ifReached(kills, feed), ifReached(refusals, feed)));
+    }
+
+    /** A page must not wait for a broker that is known to be away. */
+    private static <T extends SpecificRecordBase> JobHistory.Records<T> ifReached(
+            ResultTopic<T> topic, Supplier<FeedState> feed) {
+        return wanted -> {
+            if (feed.get() instanceof FeedState.KafkaAway) {
+                throw Failure.of("Kafka does not answer, so " + topic.name() + " cannot be read.");
+            }
+            return topic.current(wanted);
+        };
     }
 
     private Duration quietAfter() {

@@ -20,6 +20,7 @@ import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.views.model.Chronology;
 import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.model.RecordFilter;
+import io.slurmcoroner.views.model.UnlistedVictims;
 import io.slurmcoroner.views.terminal.IncidentText;
 import io.slurmcoroner.views.terminal.LatestValues;
 import io.slurmcoroner.views.terminal.RevisionText;
@@ -119,6 +120,9 @@ public final class TailCommand implements Callable<Integer> {
                 .filter(Coverage.Gap::serious)
                 .toList();
         unseen.forEach(gap -> Notices.print(spec.commandLine().getErr(), gap.text()));
+        if (!kills && filters.namesJobOrUser()) {
+            spec.commandLine().getErr().println(UnlistedVictims.MAY_EXIST);
+        }
         Printing<?> printing = kills ? kills(topics, filter, text) : incidents(topics, filter, text, !unseen.isEmpty());
         if (format == RecordsCommand.TextOrJson.JSON) {
             printing = printing.asJson(out);

@@ -44,9 +44,13 @@ class DemoTest {
             assertThat(status.get("groups").findValuesAsText("cluster")).contains("extern-step", "held-by-admin");
             JsonNode out =
                     Serving.json(Serving.urlIn(demo.output()) + "page/out").get("view");
-            assertThat(out.at("/fleets/0/cells/0/node").asText()).isEqualTo("gpu-a-01");
+            assertThat(out.get("fleets").findValuesAsText("count")).containsExactly("320", "4");
+            assertThat(out.at("/broken/0/harm").asText()).matches("It probably ended job \\d+ of alice\\.");
             assertThat(out.findValuesAsText("answer"))
-                    .anyMatch(answer -> answer.contains("part: GPU") && answer.contains("it ended 1 job"));
+                    .anyMatch(answer ->
+                            answer.contains("part: GPU") && answer.contains("probably ended job 618800 of alice"));
+            JsonNode job = Serving.json(Serving.urlIn(demo.output()) + "page/job?id=618800");
+            assertThat(job.at("/view/paragraphs/0/sentences/0").asText()).contains("gpu-a-01", "GPU");
             assertThat(status.at("/coverage/gaps").findValuesAsText("serious")).containsOnly("false");
             assertThat(demo.terminate()).isZero();
         }

@@ -117,7 +117,7 @@ class ReportCommandTest {
             assertThat(Coroner.run("report", "--format", "text", "--config", topics.settings())
                             .out())
                     .startsWith("10.0 node-hours lost")
-                    .contains("cn07", "counted up to now", "only 1 other step ended", "The service is not running");
+                    .contains("cn07", "count up to now", "only 1 other step ended", "The service is not running");
         }
     }
 

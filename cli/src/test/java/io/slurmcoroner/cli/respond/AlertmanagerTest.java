@@ -14,6 +14,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.slurmcoroner.cli.support.Coroner;
+import io.slurmcoroner.cli.support.Serving;
 import io.slurmcoroner.connectors.broker.EmbeddedBroker;
 import io.slurmcoroner.connectors.support.Programs;
 import io.slurmcoroner.connectors.support.WebhookReceiver;
@@ -21,6 +22,8 @@ import io.slurmcoroner.schemas.Action;
 import io.slurmcoroner.schemas.ActionKind;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Status;
+import io.slurmcoroner.views.support.Browser;
+import io.slurmcoroner.views.support.Examples;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -41,6 +44,7 @@ import org.junit.jupiter.api.io.TempDir;
 class AlertmanagerTest {
     private final Instant now = Instant.now();
     private final int port = EmbeddedBroker.freePort(0);
+    private final int viewPort = EmbeddedBroker.freePort(0);
 
     @TempDir
     Path folder;
@@ -85,7 +89,8 @@ class AlertmanagerTest {
                 "respond.alertmanager = http://127.0.0.1:" + port,
                 "respond.command.reboot = /bin/sh " + notYet,
                 "respond.retry.interval = 1s",
-                "respond.dry-run = false");
+                "respond.dry-run = false",
+                "respond.live-view.url = http://127.0.0.1:" + viewPort);
     }
 
     @AfterEach
@@ -144,6 +149,25 @@ class AlertmanagerTest {
 
         site.publish(resolved(hang("unrelated", "gpu1", now)));
         awaitNotifications("s firing", "gpu1 firing", "gpu1 resolved");
+    }
+
+    @Test
+    void aPagesLinkAsksForTheTokenAndThenOpensItsIncident() throws Exception {
+        Browser browser = Browser.shared();
+        Incident.Builder hang = hang("lab:cn01:4101+1", "cn01", now).setTimeouts(Examples.DEFAULT_TIMEOUTS);
+        site.publish(hang);
+        site.start();
+        try (Serving serving = Serving.at(viewPort, "--config", site.settings)) {
+            awaitNotifications("cn01 firing");
+            String link = pager.posts.get(0).at("/alerts/0/generatorURL").asText();
+            assertThat(link).startsWith(serving.url()).doesNotContain("token");
+
+            browser.open(link, 1280, "light");
+            browser.awaitText("h1", "needs its token");
+            browser.type("#token", serving.link() + Browser.ENTER);
+
+            browser.awaitText(".facts", hang.getId());
+        }
     }
 
     @Test

@@ -28,7 +28,7 @@ final class ResponderProcesses implements AutoCloseable {
     final Kafka kafka = TestBroker.fresh();
 
     private final Path folder;
-    private final Path settings;
+    final Path settings;
     private final KafkaProducer<byte[], byte[]> producer = kafka.producer(Map.of());
     private final Map<Process, Path> responders = new HashMap<>();
 

@@ -14,14 +14,12 @@ import io.slurmcoroner.schemas.NoteKind;
 import io.slurmcoroner.schemas.Topics;
 import io.slurmcoroner.views.support.Browser;
 import io.slurmcoroner.views.support.Examples;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -30,24 +28,14 @@ import org.junit.jupiter.api.io.TempDir;
 /** The live view in a real browser, on a real broker. */
 @Tag("server")
 class LiveViewTest {
-    @TempDir
-    static Path browserFolder;
-
     private static Browser browser;
 
     @TempDir
     Path folder;
 
     @BeforeAll
-    static void startBrowser() throws IOException {
-        browser = new Browser(browserFolder);
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
+    static void startBrowser() {
+        browser = Browser.shared();
     }
 
     private static double top(String selector) {

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.URI;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -23,9 +24,18 @@ public final class Serving implements AutoCloseable {
     private final String url;
 
     public Serving(Object... arguments) {
+        this(0, List.of(arguments));
+    }
+
+    /** On a port that others must know beforehand. */
+    public static Serving at(int port, Object... arguments) {
+        return new Serving(port, List.of(arguments));
+    }
+
+    private Serving(int port, List<Object> arguments) {
         String[] call = Stream.concat(
-                        Stream.of("serve", "--listen=127.0.0.1:0"),
-                        Stream.of(arguments).map(Object::toString))
+                        Stream.of("serve", "--listen=127.0.0.1:" + port),
+                        arguments.stream().map(Object::toString))
                 .toArray(String[]::new);
         thread = new Thread(() -> Main.run(call, new PrintWriter(printed), new PrintWriter(printed)));
         thread.start();

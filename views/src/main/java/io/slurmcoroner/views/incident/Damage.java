@@ -5,9 +5,13 @@ import io.slurmcoroner.engine.text.Users;
 import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Harm;
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.Job;
+import io.slurmcoroner.schemas.Victim;
+import io.slurmcoroner.views.model.UnlistedVictims;
 import io.slurmcoroner.views.text.Amounts;
 import io.slurmcoroner.views.text.Times;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What broke and whom it hurt, in words. */
 public final class Damage {
@@ -18,11 +22,40 @@ public final class Damage {
 
     /** Such as {@code GPU 0000:9a:00, serial 1324}; empty if no part is known. */
     public static String part(Incident incident) {
-        return incident.getPart() == null
-                ? ""
-                : Terms.of(incident.getPart())
-                        + (incident.getDevice() == null ? "" : " " + incident.getDevice())
-                        + (incident.getSerial() == null ? "" : ", serial " + incident.getSerial());
+        if (incident.getPart() == null) {
+            return "";
+        }
+        String part = Terms.of(incident.getPart());
+        String device = incident.getDevice();
+        return (device == null ? part : device.startsWith(part + " ") ? device : part + " " + device)
+                + (incident.getSerial() == null ? "" : ", serial " + incident.getSerial());
+    }
+
+    /** Such as {@code probably ended job 4101 of alice}; empty if it has no victim. */
+    public static String harm(Incident incident) {
+        if (incident.getVictimCount() == 0) {
+            return "";
+        }
+        String ended = isCertain(incident) ? "ended " : "probably ended ";
+        Job job = onlyVictim(incident);
+        if (job == null) {
+            return ended + Text.count(incident.getVictimCount(), "job");
+        }
+        String owner = Users.inShort(job.getUserName(), job.getUid());
+        return ended + "job " + job.getDisplayId() + (owner.isEmpty() ? "" : " of " + owner);
+    }
+
+    /** Null unless it ended exactly one job. */
+    public static @Nullable Job onlyVictim(Incident incident) {
+        return incident.getVictimCount() == 1 && incident.getVictims().size() == 1
+                ? incident.getVictims().get(0).getJob()
+                : null;
+    }
+
+    /** Whether Slurm itself lays every victim to the node. */
+    public static boolean isCertain(Incident incident) {
+        return !UnlistedVictims.areIn(incident)
+                && incident.getVictims().stream().allMatch(Victim::getCertain);
     }
 
     /** The same with what its line calls for. */

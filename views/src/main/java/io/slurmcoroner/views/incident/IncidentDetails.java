@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param standing its severity, kind and confidence
  * @param earlier the fault that it continues, or is a relapse of
+ * @param victimCount all of them, of which the record lists the largest
  * @param stuck what would not end
  * @param why what held it, or took the node out
  * @param cut the lists that were too long to keep whole
@@ -40,6 +41,7 @@ public record IncidentDetails(
         @Nullable String earlier,
         List<LabelledText> facts,
         List<Damage.VictimLine> victims,
+        int victimCount,
         List<Claim> stuck,
         List<Claim> why,
         List<String> notes,
@@ -76,6 +78,7 @@ public record IncidentDetails(
                 incident.getContinues() != null ? incident.getContinues() : incident.getRelapseOf(),
                 FactSheet.of(incident, times),
                 Damage.victims(incident, times),
+                incident.getVictimCount(),
                 stuck(incident),
                 why(incident),
                 incident.getNotes().stream().map(note -> note(note, times)).toList(),
@@ -123,7 +126,8 @@ public record IncidentDetails(
                 .toList();
         return why.isEmpty() && KnownHangs.includes(incident)
                 ? List.of(new Claim(
-                        "not known", "the node's kernel log can show it, or coroner-probe as UnkillableStepProgram"))
+                        "not known",
+                        "The node's kernel log can show it, and so can coroner-probe as UnkillableStepProgram."))
                 : why;
     }
 

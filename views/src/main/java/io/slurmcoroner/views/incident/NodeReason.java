@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param state DRAIN, DOWN, FAIL or COMPLETING
  * @param onlySeen whether {@code since} is only when this was first seen
  * @param cut whether the reason may be only its beginning
- *
  */
 public record NodeReason(
         String state,

@@ -11,10 +11,13 @@ import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
 import io.slurmcoroner.views.model.StoredIncident;
 import io.slurmcoroner.views.model.TimeRange;
+import io.slurmcoroner.views.model.UnlistedVictims;
 import io.slurmcoroner.views.review.Review;
 import io.slurmcoroner.views.status.ClusterStatus;
 import io.slurmcoroner.views.status.NamedNode;
 import io.slurmcoroner.views.text.ViewJson;
+import io.slurmcoroner.views.web.Frame;
+import io.slurmcoroner.views.web.ListView;
 import io.slurmcoroner.views.web.ViewTemplate;
 import io.slurmcoroner.views.web.WebViews;
 import java.io.StringWriter;
@@ -36,8 +39,7 @@ final class LiveRoutes {
     /** @param nextOffset where the next page starts, or null on the last */
     private record IncidentPage(int total, @Nullable Integer nextOffset, List<Incident> incidents, Coverage coverage) {}
 
-    private record FramedView(
-            WebViews.Frame frame, @Nullable Object view) {}
+    private record FramedView(Frame frame, @Nullable Object view) {}
 
     private final ReadModel model;
 
@@ -132,8 +134,15 @@ final class LiveRoutes {
                 size += Codec.INCIDENTS.toJson(record).length();
                 records.add(record);
             }
+            Coverage coverage = model.coverageFor(filter.period());
+            List<Incident> missed = model.incidents().newest(Integer.MAX_VALUE, filter::mayMiss).stream()
+                    .map(StoredIncident::outline)
+                    .toList();
             return HttpReply.json(new IncidentPage(
-                    matches.size(), next < matches.size() ? next : null, records, model.coverageFor(filter.period())));
+                    matches.size(),
+                    next < matches.size() ? next : null,
+                    records,
+                    UnlistedVictims.gap(filter, missed).map(coverage::andFirst).orElse(coverage)));
         });
     }
 
@@ -144,7 +153,11 @@ final class LiveRoutes {
             case "list" ->
                 framed(
                         views,
-                        pass(() -> views.list(search(query), query.filter(), query.number("rows", 0, MOST_ROWS))));
+                        pass(() -> views.list(
+                                search(query),
+                                query.filter(),
+                                query.symbol("when", List.of(ListView.When.values())),
+                                query.number("rows", 0, MOST_ROWS))));
             case "incident" ->
                 framed(
                         views,
@@ -158,11 +171,7 @@ final class LiveRoutes {
                         model.nodesNamed(query.text("name").orElse("")).stream()
                                 .map(views::node)
                                 .toList());
-            case "job" ->
-                framed(
-                        views,
-                        pass(() -> views.job(
-                                query.text("id").orElse(""), model.incidents().newestFirst())));
+            case "job" -> framed(views, pass(() -> views.job(query.text("id").orElse(""))));
             case "review" -> {
                 TimeRange period = query.period();
                 yield framed(views, pass(() -> views.review(Review.of(model, period), period)));

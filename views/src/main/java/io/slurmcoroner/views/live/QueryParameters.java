@@ -97,6 +97,14 @@ final class QueryParameters {
         return text == null ? null : Boolean.valueOf(text);
     }
 
+    <T extends Enum<T>> @Nullable T symbol(String name, List<T> all) {
+        Set<T> given = symbols(name, all);
+        if (given.size() > 1) {
+            throw Failure.usage("bad value for " + name + ": write only one of " + all);
+        }
+        return given.stream().findAny().orElse(null);
+    }
+
     private <T extends Enum<T>> Set<T> symbols(String name, List<T> all) {
         return list(name).stream()
                 .map(text -> all.stream()

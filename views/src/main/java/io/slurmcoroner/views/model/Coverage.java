@@ -56,13 +56,18 @@ public record Coverage(
         return ends.getOrDefault(cluster, last);
     }
 
+    /** The name, with its cluster's if there are several. */
+    public String named(String name, String cluster) {
+        return severalClusters ? name + " (" + cluster + ")" : name;
+    }
+
     public Coverage and(Gap gap) {
         List<Gap> all = Stream.concat(gaps.stream(), Stream.of(gap)).toList();
         return new Coverage(read, first, last, all, ends, live, fromFiles, states, severalClusters);
     }
 
     /** Where a view has room for only a few, this one is among them. */
-    private Coverage andFirst(Gap gap) {
+    public Coverage andFirst(Gap gap) {
         List<Gap> all = Stream.concat(Stream.of(gap), gaps.stream()).toList();
         return new Coverage(read, first, last, all, ends, live, fromFiles, states, severalClusters);
     }

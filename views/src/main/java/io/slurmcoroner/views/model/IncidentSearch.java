@@ -12,12 +12,12 @@ import java.util.stream.Collectors;
 
 /**
  * What the text of the search box finds. An incident must be of one of the nodes that it names, and match every other
- * term. A saved page has no server, so saved.js holds this once more, and a test holds the two together.
+ * term. A saved page has no server, so search.js holds this once more, and a test holds the two together.
  */
 public final class IncidentSearch {
     private static final Pattern STEP = Pattern.compile("^(\\d[\\d_+]*)\\.(?:batch|extern|interactive|\\d+)$");
     /** A date, or one of the {@link Labels}. */
-    private static final Pattern NO_TEXT = Pattern.compile("\\d{4}-\\d\\d(?:-\\d\\d.*)?|(?:part|lost|has):.*");
+    private static final Pattern NO_TEXT = Pattern.compile("\\d{4}-\\d\\d(?:-\\d\\d.*)?|(?:part|lost|has|out|back):.*");
 
     private IncidentSearch() {}
 

@@ -1,5 +1,6 @@
 package io.slurmcoroner.views.model;
 
+import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.Incidents;
@@ -17,6 +18,7 @@ public final class Labels {
     public static final String VICTIMS = "has:victims";
     public static final String PLANNED_TIME = "has:planned";
     public static final String RELAPSE = "has:relapse";
+    public static final String RETURN = "has:return";
     public static final String HANG = "hang";
 
     private Labels() {}
@@ -27,7 +29,31 @@ public final class Labels {
 
     /** The label of a cause, as {@link LostSpan#cause()} words it. */
     public static String lostTo(String cause) {
-        return "lost:" + cause.replace(' ', '_').toLowerCase(Locale.ROOT);
+        return label("lost:", cause);
+    }
+
+    /** The label of the outages with this {@link #whyOut}. */
+    public static String outFor(String why) {
+        return label("out:", why);
+    }
+
+    /** The label of the unplanned outages of this class, in words, that have ended. */
+    public static String backFrom(String reasonClass) {
+        return label("back:", reasonClass);
+    }
+
+    private static String label(String prefix, String words) {
+        return prefix + words.replaceAll("\\W+", "_").toLowerCase(Locale.ROOT);
+    }
+
+    /** Why an outage was planned, else its part, else the class of its reason. */
+    public static String whyOut(Incident incident) {
+        if (incident.getPlanned() != null) {
+            return "planned: " + incident.getPlanned();
+        }
+        return incident.getPart() != null
+                ? Terms.of(incident.getPart())
+                : Terms.of(incident.getOutage().getReasonClass());
     }
 
     /** Whether it is among those that the review lists by part: one node's trouble that nobody planned. */
@@ -49,6 +75,11 @@ public final class Labels {
         }
         if (incident.getOutage() != null) {
             labels.add(OUTAGE);
+            labels.add(outFor(whyOut(incident)));
+            if (incident.getPlanned() == null && Chronology.back(incident.getOutage()) != null) {
+                labels.add(RETURN);
+                labels.add(backFrom(Terms.of(incident.getOutage().getReasonClass())));
+            }
         }
         if (incident.getVictimCount() > 0 && incident.getKind() != IncidentKind.storm) {
             labels.add(VICTIMS);

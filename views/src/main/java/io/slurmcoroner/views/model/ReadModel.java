@@ -9,11 +9,16 @@ import java.util.List;
 import java.util.Map;
 
 /** All that the terminal, the saved page and the live view are made from. */
-public record ReadModel(IncidentStore incidents, KillStore kills, RecordSource source, Times times) {
+public record ReadModel(IncidentStore incidents, KillStore kills, JobLookup jobs, RecordSource source, Times times) {
 
     /** An empty model. */
     public ReadModel(RecordSource source, Times times) {
-        this(new IncidentStore(), new KillStore(), source, times);
+        this(new IncidentStore(), new KillStore(), JobLookup.NONE, source, times);
+    }
+
+    /** The same incidents and kills, with a place to look jobs up in. */
+    public ReadModel withJobs(JobLookup records) {
+        return new ReadModel(incidents, kills, records, source, times);
     }
 
     public ReadModel with(List<Incident> someIncidents, List<KillRecord> someKills) {

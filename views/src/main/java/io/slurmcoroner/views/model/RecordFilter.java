@@ -72,6 +72,17 @@ public record RecordFilter(
     }
 
     public boolean matches(Incident incident) {
+        return matchesButForJobs(incident)
+                && allowsAny(jobs, () -> jobIds(incident))
+                && allowsAny(users, () -> userIds(incident));
+    }
+
+    /** Whether it does not match, but would if one of the victims that it does not list were the job or the user's. */
+    public boolean mayMiss(Incident incident) {
+        return UnlistedVictims.areIn(incident) && matchesButForJobs(incident) && !matches(incident);
+    }
+
+    private boolean matchesButForJobs(Incident incident) {
         Trigger trigger = incident.getTrigger();
         Outage outage = incident.getOutage();
         return allows(clusters, incident.getCluster())
@@ -85,9 +96,7 @@ public record RecordFilter(
                 && (storm == null || storm.equals(incident.getStormId()))
                 && (!faults || incident.getCountsAgainstNode())
                 && period.overlaps(incident)
-                && allowsAny(nodes, () -> incident.getNodes().stream())
-                && allowsAny(jobs, () -> jobIds(incident))
-                && allowsAny(users, () -> userIds(incident));
+                && allowsAny(nodes, () -> incident.getNodes().stream());
     }
 
     public boolean matches(KillRecord kill) {
@@ -109,7 +118,8 @@ public record RecordFilter(
         return wanted.isEmpty() || values.get().anyMatch(wanted::contains);
     }
 
-    private static Stream<String> nodesOf(KillRecord kill) {
+    /** Those that the run held, as far as the record tells. */
+    public static Stream<String> nodesOf(KillRecord kill) {
         String hostlist = kill.getHostlist();
         return Stream.concat(
                 kill.getSequences().stream().map(KillSequence::getNode).filter(Objects::nonNull),

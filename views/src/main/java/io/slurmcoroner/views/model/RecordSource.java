@@ -1,14 +1,10 @@
 package io.slurmcoroner.views.model;
 
 import io.slurmcoroner.engine.explain.ControllerLog;
-import io.slurmcoroner.input.facts.HostList;
-import io.slurmcoroner.input.snapshot.NodeSnapshot;
 import io.slurmcoroner.input.snapshot.Snapshot;
 import io.slurmcoroner.views.text.Times;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Where the records came from. */
@@ -30,41 +26,9 @@ public interface RecordSource {
         return Map.of();
     }
 
-    /** The same source, with the nodes that these snapshots list. A list of only those that are out is no fleet. */
+    /** The same source, with the nodes that these snapshots list. */
     default RecordSource withFleetsIn(List<Snapshot> snapshots) {
-        Map<String, String> fleets = new HashMap<>(fleets());
-        snapshots.stream().collect(Collectors.groupingBy(Snapshot::cluster)).forEach((cluster, its) -> {
-            List<NodeSnapshot> nodes =
-                    its.stream().flatMap(snapshot -> snapshot.nodes().stream()).toList();
-            if (!nodes.stream().allMatch(NodeSnapshot::isOut)) {
-                fleets.put(
-                        cluster,
-                        HostList.fold(nodes.stream()
-                                .map(NodeSnapshot::nodes)
-                                .distinct()
-                                .flatMap(list -> HostList.expand(list).stream())
-                                .distinct()
-                                .limit(HostList.MAX_NAMES)
-                                .toList()));
-            }
-        });
-        RecordSource source = this;
-        return new RecordSource() {
-            @Override
-            public Coverage coverage(Map<String, ClusterSpan> spans, Times times) {
-                return source.coverage(spans, times);
-            }
-
-            @Override
-            public ControllerLog.@Nullable Summary controller(TimeRange period) {
-                return source.controller(period);
-            }
-
-            @Override
-            public Map<String, String> fleets() {
-                return fleets;
-            }
-        };
+        return SourceWithFleets.of(this, snapshots);
     }
 
     /** The same source, of whose records only some were kept. */

@@ -1,10 +1,10 @@
 package io.slurmcoroner.views.review;
 
-import io.slurmcoroner.engine.text.Terms;
 import io.slurmcoroner.input.facts.HostList;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Outage;
 import io.slurmcoroner.views.model.Chronology;
+import io.slurmcoroner.views.model.Labels;
 import io.slurmcoroner.views.model.TimeRange;
 import java.time.Instant;
 import java.util.Comparator;
@@ -48,7 +48,8 @@ public record Changes(List<Moved> wentOut, List<Moved> cameBack, List<Moved> sti
     private static List<Moved> moved(Stream<Incident> outages) {
         Map<Key, Set<String>> nodes = new HashMap<>();
         outages.filter(each -> !each.getNodes().isEmpty())
-                .forEach(each -> nodes.computeIfAbsent(new Key(each.getCluster(), why(each)), any -> new HashSet<>())
+                .forEach(each -> nodes.computeIfAbsent(
+                                new Key(each.getCluster(), Labels.whyOut(each)), any -> new HashSet<>())
                         .addAll(each.getNodes()));
         return nodes.entrySet().stream()
                 .map(each -> new Moved(
@@ -60,14 +61,5 @@ public record Changes(List<Moved> wentOut, List<Moved> cameBack, List<Moved> sti
                         .thenComparing(Moved::cluster)
                         .thenComparing(Moved::why))
                 .toList();
-    }
-
-    private static String why(Incident incident) {
-        if (incident.getPlanned() != null) {
-            return "planned: " + incident.getPlanned();
-        }
-        return incident.getPart() != null
-                ? Terms.of(incident.getPart())
-                : Terms.of(incident.getOutage().getReasonClass());
     }
 }

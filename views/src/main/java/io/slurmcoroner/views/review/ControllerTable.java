@@ -12,7 +12,7 @@ final class ControllerTable {
 
     private ControllerTable() {}
 
-    static ReviewTables.FigureTable of(ControllerLog.Summary log, Times times) {
+    static FigureTable of(ControllerLog.Summary log, Times times) {
         List<ControllerLog.Frequent> errors = log.errors();
         List<String> notes =
                 new ArrayList<>(List.of("Lines that differ only in their numbers count as one error, by whole hours."));
@@ -20,14 +20,14 @@ final class ControllerTable {
             notes.add("Other errors have " + Text.count(log.otherErrors(), "more line") + ".");
         }
         notes.add("`coroner doctor` on the same files explains those that it knows.");
-        return new ReviewTables.FigureTable(
+        return new FigureTable(
                 "controller",
                 "The controller",
                 (log.starts() == 0 ? "No start of the controller is logged." : log.ofStarts(times::full))
-                        + (errors.isEmpty() ? " It logged no error that a healthy cluster does not." : ""),
+                        + (errors.isEmpty() ? " It logged no unusual error." : ""),
                 List.of("Most frequent errors", "Lines"),
                 errors.stream()
-                        .map(error -> new ReviewTables.FigureRow(
+                        .map(error -> new FigureRow(
                                 "",
                                 List.of(Text.shorten(error.line(), LONGEST_LINE), Text.number(error.count())),
                                 (double) error.count() / errors.get(0).count(),

@@ -12,6 +12,7 @@ import io.slurmcoroner.views.model.Labels;
 import io.slurmcoroner.views.model.LostSpan;
 import io.slurmcoroner.views.model.NodeId;
 import io.slurmcoroner.views.model.TimeRange;
+import io.slurmcoroner.views.model.UnlistedVictims;
 import io.slurmcoroner.views.text.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parts the costliest first
  * @param users among the victims that the records list
+ * @param usersIncomplete whether some record has more victims than it lists
  * @param victimGpuHours null unless accounting tells of some
  */
 public record Impact(
@@ -43,6 +45,7 @@ public record Impact(
         List<ByNode> costliestNodes,
         long victims,
         long users,
+        boolean usersIncomplete,
         double victimNodeHours,
         @Nullable Double victimGpuHours,
         Relapses withinADay,
@@ -110,6 +113,7 @@ public record Impact(
                         .filter(Objects::nonNull)
                         .distinct()
                         .count(),
+                hurt.stream().anyMatch(UnlistedVictims::areIn),
                 hurt.stream().mapToDouble(Incident::getVictimNodeHours).sum(),
                 hurt.stream()
                         .map(Incident::getVictimGpuHours)

@@ -15,40 +15,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The review's tables of what changed, what broke, whom it hurt and what to repair. */
+/** The review's tables of what broke, whom it hurt and what to repair. */
 final class ImpactTables {
-    private static final int LONGEST_LIST = 70;
 
     private ImpactTables() {}
 
-    static ReviewTables.FigureTable changes(Changes changes, Coverage coverage) {
-        List<ReviewTables.FigureRow> rows = new ArrayList<>();
-        add(rows, "Went out", changes.wentOut(), coverage);
-        add(rows, "Came back", changes.cameBack(), coverage);
-        add(rows, "Still out at its end", changes.stillOut(), coverage);
-        return new ReviewTables.FigureTable(
-                "changes", "In this period", "", List.of("For", "Nodes", ""), rows, List.of());
-    }
-
-    private static void add(
-            List<ReviewTables.FigureRow> rows, String heading, List<Changes.Moved> moved, Coverage coverage) {
-        int first = rows.size();
-        for (Changes.Moved each : moved) {
-            String nodes = each.hostlist().length() > LONGEST_LIST ? "" : each.hostlist() + " ";
-            rows.add(new ReviewTables.FigureRow(
-                    rows.size() == first ? heading : "",
-                    List.of(
-                            named(each.why(), each.cluster(), coverage),
-                            Text.number(each.nodes()),
-                            Text.shorten(each.hostlist(), LONGEST_LIST)),
-                    0,
-                    0,
-                    "",
-                    Map.of("q", nodes + Labels.OUTAGE, "cluster", each.cluster())));
-        }
-    }
-
-    static ReviewTables.FigureTable parts(Impact now, @Nullable Impact before) {
+    static FigureTable parts(Impact now, @Nullable Impact before) {
         Map<Optional<Part>, Double> earlier = new LinkedHashMap<>();
         Stream.ofNullable(before)
                 .flatMap(each -> each.parts().stream())
@@ -61,10 +33,10 @@ final class ImpactTables {
                 .forEach(old -> parts.add(new Impact.ByPart(old.orElse(null), 0, 0, new LostHours.Hours(0, null))));
         double most = Stream.concat(parts.stream().map(each -> each.hours().nodeHours()), earlier.values().stream())
                 .reduce(Double.MIN_NORMAL, Math::max);
-        List<ReviewTables.FigureRow> rows = new ArrayList<>();
+        List<FigureRow> rows = new ArrayList<>();
         for (Impact.ByPart each : parts) {
             double hoursBefore = earlier.getOrDefault(Optional.ofNullable(each.part()), 0.0);
-            rows.add(new ReviewTables.FigureRow(
+            rows.add(new FigureRow(
                     "",
                     List.of(
                             name(each.part()),
@@ -76,9 +48,9 @@ final class ImpactTables {
                     each.hours().nodeHours() / most,
                     hoursBefore / most,
                     tone(each.part()),
-                    Map.of("q", Labels.part(each.part()))));
+                    each.times() == 0 ? null : Map.of("q", Labels.part(each.part()))));
         }
-        return new ReviewTables.FigureTable(
+        return new FigureTable(
                 "parts",
                 "Hours lost by part",
                 "",
@@ -95,12 +67,12 @@ final class ImpactTables {
         return Labels.part(part).replace(':', '-');
     }
 
-    static ReviewTables.FigureTable costliest(Impact impact, Coverage coverage) {
-        List<ReviewTables.FigureRow> rows = impact.costliestNodes().stream()
-                .map(each -> new ReviewTables.FigureRow(
+    static FigureTable costliest(Impact impact, Coverage coverage) {
+        List<FigureRow> rows = impact.costliestNodes().stream()
+                .map(each -> new FigureRow(
                         "",
                         List.of(
-                                named(each.node(), each.cluster(), coverage),
+                                coverage.named(each.node(), each.cluster()),
                                 Text.number(each.times()),
                                 impact.victims() == 0 ? "" : Text.number(each.victims()),
                                 impact.victimNodeHours() == 0 ? "" : Amounts.hours(each.victimNodeHours()),
@@ -108,25 +80,28 @@ final class ImpactTables {
                         0,
                         0,
                         "",
-                        Map.of("q", each.node(), "cluster", each.cluster())))
+                        Map.of("node", each.node(), "cluster", each.cluster())))
                 .toList();
-        return new ReviewTables.FigureTable(
+        return new FigureTable(
                 "costliest",
                 "The nodes that cost most",
                 "",
-                List.of("Node", "Times", "Victims", "Their work", "Node-hours"),
+                List.of("Node", "Times", "Victims", "Work lost", "Node-hours"),
                 rows.size() < 2 ? List.of() : rows,
-                List.of("By their own hours and the node-hours that their victims had done."));
+                List.of(
+                        impact.victimNodeHours() == 0
+                                ? "These nodes were out longest."
+                                : "The order is by the hours that each was out, plus the node-hours of work that its victims lost."));
     }
 
-    static ReviewTables.FigureTable relapses(Impact impact) {
-        List<ReviewTables.FigureRow> rows = Stream.of(
+    static FigureTable relapses(Impact impact) {
+        List<FigureRow> rows = Stream.of(
                         Map.entry("a day", impact.withinADay()), Map.entry("a week", impact.withinAWeek()))
                 .filter(each -> each.getValue().returns() > 0)
                 .map(each -> {
                     double share = (double) each.getValue().failedAgain()
                             / each.getValue().returns();
-                    return new ReviewTables.FigureRow(
+                    return new FigureRow(
                             "",
                             List.of(
                                     each.getKey(),
@@ -135,26 +110,26 @@ final class ImpactTables {
                                     Math.round(100 * share) + "%"),
                             share,
                             0,
-                            "kill-failure",
-                            Map.of("q", Labels.RELAPSE));
+                            "fault",
+                            share == 0 ? null : Map.of("q", Labels.RELAPSE, "when", "began"));
                 })
                 .toList();
-        return new ReviewTables.FigureTable(
+        return new FigureTable(
                 "relapses",
                 "Returns that failed again",
                 "",
                 List.of("Within", "Returns", "Failed again", "Share"),
                 rows,
-                List.of("Of the returns from a fault that lie at least that long before the end of what is known."));
+                List.of("Only returns from a fault count, and only if that much time has been seen since."));
     }
 
-    static ReviewTables.FigureTable repairs(List<Repair> repairs, Coverage coverage) {
+    static FigureTable repairs(List<Repair> repairs, Coverage coverage) {
         boolean hurt = repairs.stream().anyMatch(each -> each.victims() > 0);
-        List<ReviewTables.FigureRow> rows = repairs.stream()
-                .map(each -> new ReviewTables.FigureRow(
+        List<FigureRow> rows = repairs.stream()
+                .map(each -> new FigureRow(
                         "",
                         List.of(
-                                named(each.node(), each.cluster(), coverage),
+                                coverage.named(each.node(), each.cluster()),
                                 Text.number(each.faults()),
                                 Text.number(each.relapses()),
                                 hurt ? Text.number(each.victims()) : "",
@@ -167,21 +142,18 @@ final class ImpactTables {
                         0,
                         0,
                         "",
-                        Map.of("q", each.node(), "cluster", each.cluster(), "faults", "1")))
+                        Map.of("node", each.node(), "cluster", each.cluster(), "faults", "1")))
                 .toList();
-        return new ReviewTables.FigureTable(
+        return new FigureTable(
                 "repairs",
                 "Repair list",
                 rows.isEmpty() ? "No node had two faults of its own." : "",
-                List.of("Node", "Faults", "Relapses", "Victims", ""),
+                List.of("Node", "Faults", "Relapses", "Victims", "Parts and devices"),
+                true,
                 rows,
                 List.of(
-                        "Every node with two faults or more.",
+                        "These nodes had two faults or more. A relapse is a fault within a week of a return.",
                         "Storms, suspicions, planned work and drains by hand that name no broken part do not count.",
                         "`coroner node NAME --evidence` prints what a vendor's ticket needs."));
-    }
-
-    private static String named(String name, String cluster, Coverage coverage) {
-        return coverage.severalClusters() ? name + " (" + cluster + ")" : name;
     }
 }

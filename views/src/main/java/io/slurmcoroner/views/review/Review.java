@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * Every figure of a report. They are computed once, here, so that the text, the JSON and the pages cannot disagree.
  *
  * @param before the period before, if this one was given a start
- *
  * @param controller its starts and errors, if its log was read from files
  * @param counting how the outages with no logged end were counted
  */
@@ -105,19 +104,25 @@ public record Review(
                 continue;
             }
             if (first.getOutage().getStartedAt() == null) {
-                counted.merge("With no times, not counted", 1, Integer::sum);
+                counted.merge("Outages that have no times, and are not counted", 1, Integer::sum);
             } else if (first.getStatus() == Status.open) {
                 boolean live = input.coverage().live().contains(first.getCluster());
                 counted.merge(
-                        "Still open, counted up to " + (live ? "now" : "the end of the logs") + " at most",
+                        "Outages that are still open, and count up to " + (live ? "now" : "the end of the logs")
+                                + " at most",
                         1,
                         Integer::sum);
+            } else if (first.getOutage().getStartedAt().equals(first.getOutage().getEndedAt())) {
+                counted.merge("Outages of no length, which are not in this table", 1, Integer::sum);
             } else if (first.getOutage().getEndedAt() == null) {
-                counted.merge("With no return line, counted up to the proof of a return or a close", 1, Integer::sum);
+                counted.merge(
+                        "Outages with no return line, which count up to the proof of a return or a close",
+                        1,
+                        Integer::sum);
             }
         }
         return counted.entrySet().stream()
-                .map(how -> how.getKey() + ": " + Text.count(how.getValue(), "outage") + ".")
+                .map(how -> how.getKey() + ": " + Text.number(how.getValue()) + ".")
                 .toList();
     }
 

@@ -11,10 +11,12 @@ import io.slurmcoroner.views.model.Coverage;
 import io.slurmcoroner.views.model.NodeId;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
+import io.slurmcoroner.views.model.UnlistedVictims;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -62,15 +64,18 @@ public record ClusterStatus(
                 .map(each -> new OpenIncident(each.getId(), each.getCluster(), each.getSeverity(), each.getSummary()))
                 .toList();
         List<OutGroup> groups = OutGroup.join(List.copyOf(out.values()));
+        Optional<Coverage.Gap> unlisted = UnlistedVictims.gap(filter, goingOn);
         return new ClusterStatus(
-                withBroken(broken, headline(out.keySet(), coverage, !filter.equals(RecordFilter.NONE))),
+                out.isEmpty() && broken.isEmpty() && unlisted.isPresent()
+                        ? "Cannot tell whether a node matches"
+                        : withBroken(broken, headline(out.keySet(), coverage, !filter.equals(RecordFilter.NONE))),
                 count(groups, OutGroup.Section.FAULT),
                 count(groups, OutGroup.Section.HELD),
                 count(groups, OutGroup.Section.PLANNED),
                 broken,
                 groups,
                 open,
-                coverage);
+                unlisted.map(coverage::andFirst).orElse(coverage));
     }
 
     private static String withBroken(List<BrokenNode> broken, String ofOut) {
@@ -78,7 +83,9 @@ public record ClusterStatus(
                 .map(each -> new NodeId(each.cluster(), each.node()))
                 .distinct()
                 .count();
-        return nodes == 0 ? ofOut : Text.count(nodes, "node") + " broken and still in service. " + ofOut;
+        return nodes == 0
+                ? ofOut
+                : Text.count(nodes, "node") + (nodes == 1 ? " is" : " are") + " broken and still in service. " + ofOut;
     }
 
     private static int count(List<OutGroup> groups, OutGroup.Section section) {

@@ -132,6 +132,6 @@ public record NodeDetails(
         coverage.states()
                 .first()
                 .ifPresent(first -> facts.add(
-                        new LabelledText("Seen", "only since " + times.full(first) + "; nothing earlier is known")));
+                        new LabelledText("Seen", "since " + times.full(first) + "; nothing earlier is known")));
     }
 }

@@ -3,7 +3,6 @@ package io.slurmcoroner.views.status;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.slurmcoroner.engine.text.Causes;
 import io.slurmcoroner.engine.text.Users;
-import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Explanation;
 import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.Incidents;
@@ -94,7 +93,7 @@ public record OutNode(
                         .map(IncidentDetails::guess))
                 .ifPresent(answer::add);
         if (lead.getVictimCount() > 0) {
-            answer.add("it ended " + Text.count(lead.getVictimCount(), "job"));
+            answer.add("it " + Damage.harm(lead));
         }
         if (lead.getRelapseOf() != null) {
             answer.add("a relapse");

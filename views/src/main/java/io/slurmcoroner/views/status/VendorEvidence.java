@@ -85,7 +85,8 @@ public final class VendorEvidence {
             lines.add("  It failed again soon after its last return to service");
         }
         if (fault.getVictimCount() > 0) {
-            lines.add("  Jobs ended: " + Text.number(fault.getVictimCount()));
+            lines.add((Damage.isCertain(fault) ? "  Jobs that it ended: " : "  Jobs that it probably ended: ")
+                    + Text.number(fault.getVictimCount()));
         }
         List<TimelineEntry> ofKernel = Stream.concat(fault.getTimeline().stream(), fault.getNearby().stream())
                 .filter(entry -> entry.getSource().equals("kernel") && fault.getPart() != null)

@@ -1,5 +1,7 @@
 package io.slurmcoroner.views.terminal;
 
+import io.slurmcoroner.views.review.FigureRow;
+import io.slurmcoroner.views.review.FigureTable;
 import io.slurmcoroner.views.review.Review;
 import io.slurmcoroner.views.review.ReviewTables;
 import io.slurmcoroner.views.status.ClusterStatus;
@@ -50,11 +52,11 @@ public final class ReviewText {
         print(ReviewTables.repairs(review));
     }
 
-    private static boolean leads(ReviewTables.FigureTable table) {
+    private static boolean leads(FigureTable table) {
         return table.key().equals("changes");
     }
 
-    private void print(ReviewTables.FigureTable table) {
+    private void print(FigureTable table) {
         layout.heading(table.title());
         if (!table.reading().isEmpty()) {
             layout.line("  " + table.reading());
@@ -63,12 +65,12 @@ public final class ReviewText {
             Iterator<String> lines = TerminalLayout.align(
                             Stream.concat(
                                             Stream.of(table.columns()),
-                                            table.rows().stream().map(ReviewTables.FigureRow::cells))
+                                            table.rows().stream().map(FigureRow::cells))
                                     .toList(),
-                            column -> column > 0 && !table.columns().get(column).isEmpty())
+                            table::holdsNumbers)
                     .iterator();
             layout.aside("    " + lines.next());
-            for (ReviewTables.FigureRow row : table.rows()) {
+            for (FigureRow row : table.rows()) {
                 if (!row.heading().isEmpty()) {
                     layout.aside("  " + row.heading());
                 }

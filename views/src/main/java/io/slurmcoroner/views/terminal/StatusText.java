@@ -75,6 +75,9 @@ public final class StatusText {
         }
         for (BrokenNode node : broken.subList(0, Math.min(broken.size(), OPEN_LISTED))) {
             layout.line("  " + (manyClusters ? "cluster " + node.cluster() + ", " : "") + node.summary());
+            if (!node.harm().isEmpty()) {
+                layout.aside("    " + node.harm());
+            }
             if (!node.command().isEmpty()) {
                 layout.command("    ", node.command());
             }

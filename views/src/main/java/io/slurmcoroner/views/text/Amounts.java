@@ -1,5 +1,6 @@
 package io.slurmcoroner.views.text;
 
+import io.slurmcoroner.input.text.Text;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,10 @@ public final class Amounts {
     public static final String UNKNOWN = "unknown";
 
     private Amounts() {}
+
+    public static String seconds(long seconds) {
+        return Text.duration(seconds * 1000);
+    }
 
     public static String hours(@Nullable Double hours) {
         if (hours == null) {

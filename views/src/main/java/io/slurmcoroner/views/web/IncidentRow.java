@@ -9,9 +9,11 @@ import io.slurmcoroner.schemas.NoteKind;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.schemas.Severity;
 import io.slurmcoroner.schemas.Status;
+import io.slurmcoroner.schemas.Victim;
 import io.slurmcoroner.views.incident.OperatorCommands;
 import io.slurmcoroner.views.model.Chronology;
 import io.slurmcoroner.views.model.Coverage;
+import io.slurmcoroner.views.model.Labels;
 import io.slurmcoroner.views.model.LostSpan;
 import io.slurmcoroner.views.model.NodeId;
 import io.slurmcoroner.views.text.Times;
@@ -19,13 +21,16 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An incident in a list and on the chart. Times are milliseconds since 1970.
  *
+ * @param what the part, else the class of the reason, else its kind
  * @param tags what else a reader should know at a glance, such as {@code planned}
  * @param last null while it goes on
+ * @param back when its node returned to service
  * @param fault whether it counts against its node
  */
 record IncidentRow(
@@ -36,6 +41,7 @@ record IncidentRow(
         Status status,
         Severity severity,
         String tone,
+        String what,
         String when,
         String summary,
         List<String> tags,
@@ -43,6 +49,7 @@ record IncidentRow(
         boolean fault,
         @Nullable Long first,
         @Nullable Long last,
+        @Nullable Long back,
         List<Bar> bars) {
 
     /** Open ones first, the gravest on top; then the newest. */
@@ -78,6 +85,7 @@ record IncidentRow(
                 incident.getStatus(),
                 incident.getSeverity(),
                 tone(incident),
+                what(incident),
                 incident.getStartedAt() == null ? "no time" : times.minute(incident.getStartedAt()),
                 incident.getSummary(),
                 tags,
@@ -85,13 +93,15 @@ record IncidentRow(
                 incident.getCountsAgainstNode(),
                 millis(Chronology.first(incident)),
                 incident.getStatus() == Status.open ? null : millis(Chronology.last(incident)),
+                incident.getOutage() == null ? null : millis(Chronology.back(incident.getOutage())),
                 bars);
     }
 
     private static String tone(Incident incident) {
         return switch (incident.getKind()) {
             case storm -> "storm";
-            case repeated_kills, node_fault, other -> "neutral";
+            case node_fault -> "broken";
+            case repeated_kills, other -> "neutral";
             case unkillable_step, stuck_completing, node_outage ->
                 incident.getOutage() == null
                         ? "hang"
@@ -99,10 +109,16 @@ record IncidentRow(
         };
     }
 
+    private static String what(Incident incident) {
+        if (incident.getOutage() != null) {
+            return Labels.whyOut(incident);
+        }
+        return incident.getPart() != null ? Terms.of(incident.getPart()) : Terms.of(incident.getKind());
+    }
+
     private static String toneOfOutage(Incident incident) {
-        return incident.getOutage() != null && incident.getOutage().getReasonClass() == ReasonClass.kill_failed
-                ? "kill-failure"
-                : "outage";
+        boolean classed = incident.getOutage() != null && incident.getOutage().getReasonClass() != ReasonClass.other;
+        return classed || incident.getPart() != null ? "fault" : "outage";
     }
 
     private static List<Bar> bars(Incident incident, @Nullable Instant end) {
@@ -114,6 +130,16 @@ record IncidentRow(
                             : span.lostTo() == LostCause.completing ? "hang" : toneOfOutage(incident),
                     span.from(),
                     span.to()));
+        }
+        Instant start = incident.getStartedAt();
+        Instant over = incident.getStatus() == Status.open ? end : incident.getOverAt();
+        if (incident.getKind() == IncidentKind.node_fault && start != null && over != null) {
+            // A backfill's records can end before the job that the fault ended.
+            Instant last = incident.getVictims().stream()
+                    .map(Victim::getEndedAt)
+                    .filter(Objects::nonNull)
+                    .reduce(Times.later(start, over), Times::later);
+            bars.add(bar("broken", start, last));
         }
         // What cost no time of its own is still marked.
         if (bars.isEmpty() && incident.getStartedAt() != null) {

@@ -1,13 +1,13 @@
 package io.slurmcoroner.views.web;
 
 import io.slurmcoroner.schemas.Incident;
-import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.Status;
 import io.slurmcoroner.views.model.NodeId;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.RecordFilter;
 import io.slurmcoroner.views.model.StoredIncident;
 import io.slurmcoroner.views.model.TimeRange;
+import io.slurmcoroner.views.model.UnlistedVictims;
 import io.slurmcoroner.views.review.Review;
 import io.slurmcoroner.views.status.ClusterStatus;
 import io.slurmcoroner.views.terminal.ReviewText;
@@ -15,12 +15,9 @@ import io.slurmcoroner.views.terminal.TerminalLayout;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -31,20 +28,20 @@ public final class SavedView {
     /** Keeps the page within what a browser opens at once. */
     private static final int LISTED = 20_000;
 
-    private static final int JOBS_TOLD = 2000;
-
-    private record SavedIncident(WebViews.IncidentView view, List<String> names, String words) {}
+    private record SavedIncident(
+            WebViews.IncidentView view, List<String> names, String words, boolean unlistedVictims) {}
 
     /**
      * @param home the view that it opens on
      * @param unlisted how many incidents are only in the figures
      */
     private record SavedViews(
-            WebViews.Frame frame,
+            Frame frame,
             String written,
             String home,
             String none,
-            WebViews.OutView out,
+            String unlistedVictims,
+            OutView out,
             WebViews.ReviewView review,
             Iterator<SavedIncident> incidents,
             Iterator<WebViews.NodeView> nodes,
@@ -71,28 +68,24 @@ public final class SavedView {
                 .sorted(Comparator.comparing(StoredIncident::outline, IncidentRow.URGENT_FIRST))
                 .toList();
         List<StoredIncident> listed = wanted.stream().limit(LISTED).toList();
-        Map<String, List<StoredIncident>> byJob = new LinkedHashMap<>();
-        listed.forEach(each -> RecordFilter.jobsOf(each.outline())
-                .map(Job::getDisplayId)
-                .distinct()
-                .filter(id -> id.matches("\\d{1,10}([_+]\\d{1,10})?"))
-                .forEach(id ->
-                        byJob.computeIfAbsent(id, any -> new ArrayList<>()).add(each)));
+        Frame frame = views.frame();
         StringWriter text = new StringWriter();
         new ReviewText(new TerminalLayout(new PrintWriter(text), false), model.times())
                 .print(review, ClusterStatus.of(model, RecordFilter.NONE));
         SavedViews data = new SavedViews(
-                views.frame(),
-                model.times().full(now),
+                frame,
+                model.times().minuteWithZone(now),
                 period.equals(TimeRange.ALWAYS) ? "out" : "review",
-                views.none(period),
+                ListView.none(frame.coverage(), period, model.times()),
+                UnlistedVictims.MAY_EXIST,
                 views.out(),
                 views.review(review, period),
                 listed.stream()
                         .map(each -> new SavedIncident(
                                 views.incident(each),
                                 each.terms().names().strip().lines().toList(),
-                                each.terms().words()))
+                                each.terms().words(),
+                                UnlistedVictims.areIn(each.outline())))
                         .iterator(),
                 listed.stream()
                         .map(each -> NodeId.of(each.outline()))
@@ -100,10 +93,7 @@ public final class SavedView {
                         .distinct()
                         .map(views::node)
                         .iterator(),
-                byJob.entrySet().stream()
-                        .limit(JOBS_TOLD)
-                        .map(job -> views.job(job.getKey(), job.getValue()))
-                        .iterator(),
+                JobPages.of(listed, model, frame.coverage()).iterator(),
                 wanted.size() - listed.size());
         ViewTemplate.saved(data, text.toString(), out);
     }

@@ -98,7 +98,7 @@ record TimeAxis(List<Moment> moments, List<Tick> ticks) {
                     all,
                     out,
                     "the node " + Terms.wentOut(outage.getState()),
-                    killFailed ? "kill-failure" : "outage",
+                    killFailed || incident.getPart() != null ? "fault" : "outage",
                     byThisKill);
             add(all, outage.getEndedAt(), "back in service", "good", false);
             add(all, outage.getEndedAt() == null ? outage.getBackBy() : null, "known to be back", "good", false);

@@ -27,7 +27,9 @@ public final class ViewTemplate {
     private static final Pattern SLOT = Pattern.compile("\\{\\{(\\w+)}}");
     private static final List<String> SCRIPTS = List.of(
             "dom.js",
+            "place.js",
             "address.js",
+            "blocks.js",
             "chart.js",
             "list.js",
             "fleet.js",
@@ -35,6 +37,7 @@ public final class ViewTemplate {
             "incident.js",
             "node.js",
             "job.js",
+            "over-time.js",
             "review.js",
             "token.js");
 
@@ -42,8 +45,9 @@ public final class ViewTemplate {
     private final String script;
     private final String connections;
 
-    private ViewTemplate(String source, String connections) {
-        this.script = Stream.concat(SCRIPTS.stream(), Stream.of(source, "app.js"))
+    private ViewTemplate(List<String> source, String connections) {
+        this.script = Stream.of(SCRIPTS, source, List.of("app.js"))
+                .flatMap(List::stream)
                 .map(ViewTemplate::resource)
                 .collect(Collectors.joining("\n", "'use strict';\n", ""));
         this.connections = connections;
@@ -52,14 +56,14 @@ public final class ViewTemplate {
     /** The page that asks the server that it came from. */
     public static String live() {
         StringWriter page = new StringWriter();
-        new ViewTemplate("live.js", "'self'")
+        new ViewTemplate(List.of("live.js"), "'self'")
                 .write(Map.of(), "`coroner status` prints the same as text.", new PrintWriter(page));
         return page.toString();
     }
 
     /** @param text the figures for a reader with no JavaScript */
     static void saved(Object data, String text, PrintWriter out) {
-        new ViewTemplate("saved.js", "'none'").write(data, text, out);
+        new ViewTemplate(List.of("search.js", "saved.js"), "'none'").write(data, text, out);
     }
 
     private void write(Object data, String text, PrintWriter out) {

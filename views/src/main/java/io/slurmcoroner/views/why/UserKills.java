@@ -101,7 +101,7 @@ public record UserKills(
                     + (each.lastAt() == null ? "" : ", last at " + times.full(each.lastAt())));
         }
         if (older > 0) {
-            layout.line(Text.count(older, "older kill") + "  left out.");
+            layout.line(Text.count(older, "older kill") + " left out.");
         }
         if (unowned > 0) {
             layout.line("The owner of " + Text.count(unowned, "other killed job") + " is not known by that name or uid."

@@ -14,10 +14,9 @@ public final class WhyText {
         if (!reply.before().isEmpty()) {
             layout.blank();
         }
-        boolean manyClusters = JobAnswer.hasManyClusters(reply.paragraphs());
+
         for (JobAnswer.Paragraph paragraph : reply.paragraphs()) {
-            String heading =
-                    ((manyClusters ? "Cluster " + paragraph.cluster() + ". " : "") + paragraph.heading()).strip();
+            String heading = heading(paragraph, reply);
             if (!heading.isEmpty()) {
                 layout.aside(heading);
             }
@@ -32,7 +31,13 @@ public final class WhyText {
         }
     }
 
-    /** The same with a blank line after it, whatever it ends with. */
+    /** What stands above a paragraph; it may be empty. */
+    public static String heading(JobAnswer.Paragraph paragraph, JobAnswer reply) {
+        boolean manyClusters = JobAnswer.hasManyClusters(reply.paragraphs());
+        return ((manyClusters ? "Cluster " + paragraph.cluster() + ". " : "") + paragraph.heading()).strip();
+    }
+
+    /** The answer with a blank line after it, whatever it ends with. */
     public static void printAmongOthers(JobAnswer answer, TerminalLayout layout, Times times) {
         print(answer, layout, times);
         if (!answer.after().isEmpty()) {

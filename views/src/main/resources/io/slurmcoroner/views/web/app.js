@@ -33,7 +33,8 @@ function drawFrame() {
         ? el('p.connection', 'From files')
         : el(`p.connection.${lostAt || (live && alarms.length) ? 'lost' : live ? 'live' : ''}`, live && alarms.length ? 'Not current' : text),
   ]);
-  morph(byId('period'), [frame?.period && el('p.sheet', `Period: ${frame.period}. Nodes that are out are as they stood when the page was saved, or where the logs end.`)]);
+  morph(byId('period'), [frame?.period && el('p.sheet', `This page holds the period ${frame.period}.`,
+      ['out', 'node'].includes(address.view) && ' Which nodes are out is shown as it was when the page was saved, or where the logs end.')]);
   morph(byId('alarms'), alarms.map((alarm) => el('p.sheet', withCode(alarm))));
   // What may be old is not offered for copying.
   if (alarms.length) main.querySelectorAll('[data-action=copy]').forEach((button) => button.remove());

@@ -10,13 +10,48 @@ function tickStep(span, most) {
   return steps.find((step) => span / step <= most) ?? Math.ceil(span / most / (365 * DAY)) * 365 * DAY;
 }
 
+/** Round times of the zone, whose offset may change on the way: the first of a month where the span is long. */
+function ticksBetween(from, to, most, zone) {
+  const step = tickStep(to - from, most);
+  const months = step < 28 * DAY ? 0 : Math.round(step / (30.4 * DAY));
+  const start = new Date(from + zoneOffset(from, zone));
+  const localAt = (i) => months
+      ? Date.UTC(start.getUTCFullYear(), (Math.floor(start.getUTCMonth() / months) + i) * months)
+      : (Math.floor(start / step) + i) * step;
+  const ticks = [];
+  for (let i = 0, time; (time = fromLocal(localAt(i), zone)) <= to; i++) {
+    const [day, clock] = localTime(time, zone).split(' ');
+    if (time >= from) ticks.push({time, day: step < DAY && day, label: months ? day.slice(0, 7) : step >= DAY ? day : clock.slice(0, step >= MINUTE ? 5 : 8)});
+  }
+  return ticks;
+}
+
+/** In the order in which they are drawn. Hangs go near the top: next to an outage they are short. */
+const CHART_KEYS = {
+  neutral: 'the job runs', planned: 'planned', outage: 'out for another reason', fault: 'out for a fault',
+  broken: 'broken, in service', hang: 'a job will not end', good: 'back in service',
+};
+
+/** The place for the chart, with its legend and buttons. */
+function chartBlock(items, params, frame, ...notes) {
+  const tool = (action, label, text) => el('button', {type: 'button', action, key: action, 'aria-label': label, title: label}, text);
+  const tones = new Set(items.flatMap((item) => [item.storm && 'storm', ...item.bars.map((bar) => bar.tone)]));
+  const keys = Object.entries({...CHART_KEYS, storm: 'storm'}).filter(([tone]) => tones.has(tone));
+  return (items.length > 0 || params.from || params.to) && el('section.plot', {key: 'chart'},
+      el('div.heading',
+          el('p.legend', keys.map(([tone, label]) => el(`span.key.${tone}`, label))),
+          el('div.tools', tool('earlier', 'Earlier', '←'), tool('zoom-in', 'Zoom in', '+'), tool('zoom-out', 'Zoom out', '−'), tool('later', 'Later', '→'))),
+      el('div', {id: 'chart', key: 'canvas'}),
+      el('p.note', notes, `Times are in ${frame.zone}.`, el('span.on-screen', ' Drag across to zoom, or pick a bar to open its incident.')));
+}
+
 class Chart {
   static ROW = 18;
   static TALLEST = 280;
   static TOP = 20;
   static AXIS = 36;
   static STORM_LABELS = 8;
-  static TONES = ['neutral', 'planned', 'outage', 'kill-failure', 'hang'];
+  static TONES = Object.keys(CHART_KEYS);
 
   /** pick(item) is called on a click, and zoom(from, to) on a drag or a move. */
   constructor(pick, zoom) {
@@ -36,7 +71,7 @@ class Chart {
     this.frame = frame;
     const rowOf = (item) => `${item.cluster} ${item.node}`;
     const byName = new Intl.Collator('en', {numeric: true}).compare;
-    this.nodes = [...new Map(items.map((item) => [rowOf(item), item])).values()].sort((a, b) => byName(rowOf(a), rowOf(b)));
+    this.nodes = [...new Map(items.map((item) => [rowOf(item), item])).values()].sort((a, b) => !a.first - !b.first || byName(rowOf(a), rowOf(b)));
     const rows = new Map(this.nodes.map((item, row) => [rowOf(item), row]));
     this.items = items.map((item) => ({...item, row: rows.get(rowOf(item))}));
     const [first, last] = this.extent();
@@ -79,7 +114,7 @@ class Chart {
     this.colours = Object.fromEntries([...Chart.TONES, 'storm', 'rule', 'quiet', 'ink']
         .map((name) => [name, style.getPropertyValue(`--${name}`)]));
     this.width = this.box.clientWidth;
-    this.rowHeight = Math.min(Chart.ROW, Chart.TALLEST / this.nodes.length);
+    this.rowHeight = Math.min(this.nodes.length > 6 ? Chart.ROW : 1.5 * Chart.ROW, Chart.TALLEST / this.nodes.length);
     this.bottom = Chart.TOP + this.rowHeight * this.nodes.length;
     const height = Math.ceil(this.bottom + Chart.AXIS);
     this.canvas.style.height = `${height}px`;
@@ -137,20 +172,15 @@ class Chart {
     }
   }
 
-  /** Ticks fall on round times of the zone, whose offset may change on the way. */
   drawAxis() {
-    const step = tickStep(this.to - this.from, Math.max(2, (this.width - this.left) / 90));
     let dated;
-    for (let local = Math.ceil((this.from + zoneOffset(this.from, this.frame.zone)) / step) * step; ; local += step) {
-      const time = fromLocal(local, this.frame.zone);
-      if (!(time <= this.to)) break;
+    for (const {time, day, label} of ticksBetween(this.from, this.to, Math.max(2, (this.width - this.left) / 90), this.frame.zone)) {
       const x = Math.round(this.x(time));
       this.fill('rule', x, Chart.TOP, 1, this.bottom - Chart.TOP + 4);
-      const [day, clock] = localTime(time, this.frame.zone).split(' ');
-      const labels = step >= DAY ? [day] : [clock.slice(0, step >= MINUTE ? 5 : 8), day === dated ? '' : day];
+      const labels = day && day !== dated ? [label, day] : [label];
       if (x > this.width - this.measure(labels[0]) / 2) continue;
-      labels.forEach((label, line) => this.write(
-          'quiet', label, Math.min(x, this.width - this.measure(label) / 2), this.bottom + 14 + 14 * line, 'center'));
+      labels.forEach((text, line) => this.write(
+          'quiet', text, Math.min(x, this.width - this.measure(text) / 2), this.bottom + 14 + 14 * line, 'center'));
       dated = day;
     }
     this.fill('rule', this.left, Math.ceil(this.bottom), this.width - this.left, 1);
@@ -187,17 +217,20 @@ class Chart {
     }
   }
 
-  /** Hangs go on top: next to an outage they are short. Nothing is drawn too small to see. */
+  /** Nothing is drawn too small to see, and a return stands clear of the bar that it ends. */
   drawBars() {
     const gap = this.rowHeight >= 6 ? this.rowHeight / 5 : 0;
     const height = Math.max(1.5, this.rowHeight - 2 * gap + (gap ? 0 : 0.5));
+    const ends = new Map();
     this.drawn = [];
     for (const tone of Chart.TONES) {
       for (const item of this.items) {
         for (const bar of item.bars) {
           if (bar.tone !== tone || bar.to < this.from || bar.from > this.to) continue;
           const width = Math.max(tone === 'hang' ? 2 : 4, this.x(bar.to) - this.x(bar.from));
-          const box = {x: Math.min(this.x(bar.from), this.width - width), y: this.y(item.row) + gap, width, height};
+          const x = tone === 'good' ? Math.max(this.x(bar.from), ends.get(item) ?? 0) + 1 : this.x(bar.from);
+          ends.set(item, Math.max(x + width, ends.get(item) ?? 0));
+          const box = {x: Math.min(x, this.width - width), y: this.y(item.row) + gap, width, height};
           this.fill(tone, box.x, box.y, width, height);
           this.drawn.push({...box, item});
         }
@@ -239,7 +272,7 @@ class Chart {
       if (dragged(x)) {
         const from = this.timeAt(Math.min(x, pressed));
         this.zoom(from, Math.max(from + SECOND, this.timeAt(Math.max(x, pressed))));
-      } else if (item) {
+      } else if (item?.id) {
         pick(item);
       }
       rest();

@@ -1,33 +1,7 @@
 // One incident in full.
 
-function factList(facts) {
-  return el('dl.facts', facts.map(({label, text}) => [el('dt', label), el('dd', text)]));
-}
-
 function claims(list) {
   return list.map(({text, evidence}) => el('div.claim', el('p', capital(text)), evidence && el('p.quiet', evidence)));
-}
-
-function nextSteps(steps) {
-  return steps.length > 0 && el('ol', steps.map(({reason, check, command}) => el('li', reason,
-      check && [el('p.note', 'Check first:'), copyable(check)],
-      command && [check && el('p.note', 'Only then:'), copyable(command)])));
-}
-
-function respondBlock(commands) {
-  return block('respond', 'Respond', commands.map(({label, text}) => [el('p.note', `${label}:`), copyable(text)]));
-}
-
-const notesBlock = (notes) => block('notes', 'Notes', notes.map((note) => el('p.said', capital(note))));
-
-function logLines(lines) {
-  let heading = '';
-  return lines.length > 0 && el('div.log', lines.map((line) => {
-    const its = line.day && `${line.day}, ${line.zone}`;
-    const dated = its && its !== heading && el('p.day', heading = its);
-    return [dated, el('div.entry', {key: `${line.day} ${line.clock} ${line.text}`},
-        el('span.quiet', line.clock), el('span.quiet', line.origin), el('span', line.text, line.repeats && el('b', ` (${line.repeats})`)))];
-  }));
 }
 
 function sequence({moments, ticks}) {
@@ -49,8 +23,15 @@ function sequence({moments, ticks}) {
   ];
 }
 
-function nothingThere(title, text) {
-  return {title, content: [el('div.title', el('h1', {tabindex: -1}, title), el('p.quiet', text))]};
+const VICTIMS_AT_FIRST = 6;
+
+function victimList({victims, victim_count: all}, source) {
+  const lines = victims.map(({job, text}) => el('p', jobLink(job, source), ` ${text}.`));
+  return [
+    lines.slice(0, VICTIMS_AT_FIRST),
+    lines.length > VICTIMS_AT_FIRST && el('details', el('summary', `${lines.length - VICTIMS_AT_FIRST} more`), lines.slice(VICTIMS_AT_FIRST)),
+    all > lines.length && el('p.note', `It ended ${count(all, 'job')}, of which only the ${lines.length} largest are listed.`),
+  ];
 }
 
 const incidentPage = {
@@ -75,7 +56,7 @@ const incidentPage = {
         el('div.columns', {key: 'columns'},
             el('div',
                 block('about', 'Facts', factList([...details.facts, {label: 'Id', text: details.id}])),
-                block('victims', 'Victims', details.victims.map(({job, text}) => el('p', jobLink(job, source), ` ${text}`))),
+                block('victims', 'Victims', victimList(details, source)),
                 block('stuck', 'What is stuck', claims(details.stuck)),
                 block('reasons', 'Why', claims(details.why))),
             el('div.urgent', notesBlock(details.notes), block('steps', 'What to do', nextSteps(details.steps)), resumeBlock(details.resume), respondBlock(view.commands))),

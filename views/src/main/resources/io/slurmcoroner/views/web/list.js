@@ -4,25 +4,14 @@ const FIRST_ROWS = 25, MORE_ROWS = 100, MOST_ROWS = 2000, PRINTED_ROWS = 500;
 
 const SEARCH_HELP = 'Search takes nodes (cn01 cn02, cn[01-04], gpu*), job ids, users, labels such as part:gpu, and words of log lines. For a date, use Since and Until.';
 
+const WHEN = {began: 'began in the period', ended: 'ended in the period', lasted: 'still open at its end'};
+
 let printing = false;
 
 const rowsWanted = (params) => Math.min(MOST_ROWS, Number(params.rows) || FIRST_ROWS);
 
 /** Printing cannot wait for the server, so its rows come along. */
 const rowsAsked = (params) => Math.max(PRINTED_ROWS, rowsWanted(params));
-
-function stateOf(row) {
-  const critical = row.status === 'open' && row.severity === 'critical';
-  return el(`span.state.${row.status}.${row.tone}`, critical ? 'critical' : row.status);
-}
-
-function incidentRows(rows, frame) {
-  return rows.length > 0 && el('div.rows', rows.map((row) => el('a.row', {key: row.id, href: addressOf('incident', row.id)},
-      stateOf(row),
-      el('time', row.when),
-      el('span.sentence', row.summary),
-      el('span.tags', row.tags.join(' · '), frame.clusters.length > 1 && el('span.cluster', row.cluster)))));
-}
 
 function choice(name, any, options, params) {
   const chosen = params[name] ?? '';
@@ -42,6 +31,8 @@ function activeFilters(params, frame) {
     [params.status, params.status, {status: null}],
     [params.kind, frame.kinds[params.kind] ?? params.kind, {kind: null}],
     [params.cluster, `cluster ${params.cluster}`, {cluster: null}],
+    [params.node, `node ${params.node}`, {node: null}],
+    [params.when, WHEN[params.when] ?? params.when, {when: null}],
     [params.storm, `members of ${params.storm}`, {storm: null}],
     [params.faults, 'the node’s own faults', {faults: null}],
     [params.from || params.to, [params.from && `from ${time(params.from)}`, params.to && `until ${time(params.to)}`].filter(Boolean).join(' '),
@@ -51,21 +42,6 @@ function activeFilters(params, frame) {
       chips.map(([, label, without]) =>
         el('a.chip', {href: addressWith(without), 'aria-label': `Remove the filter ${label}`}, label, el('span', '×'))),
       chips.length > 1 && el('a.plain', {href: addressOf('incidents')}, 'Clear all'));
-}
-
-function chartBlock(list, params, frame) {
-  const zoomed = params.from || params.to;
-  const tool = (action, label, text) => el('button', {type: 'button', action, key: action, 'aria-label': label, title: label}, text);
-  const nodes = new Set(list.chart.filter((item) => item.bars[0]?.tone !== 'neutral').map((item) => `${item.cluster} ${item.node}`)).size;
-  const keys = {hang: 'will not die', 'kill-failure': 'out after a failed kill', outage: 'out for another reason', planned: 'planned', storm: 'storm'};
-  return (nodes > 0 || zoomed) && el('section', {key: 'chart'},
-      el('div.heading',
-          el('p.legend', Object.entries(keys).map(([tone, label]) => el(`span.key.${tone}`, label))),
-          el('div.tools', tool('earlier', 'Earlier', '←'), tool('zoom-in', 'Zoom in', '+'), tool('zoom-out', 'Zoom out', '−'), tool('later', 'Later', '→'))),
-      el('div', {id: 'chart', key: 'canvas'}),
-      el('p.note',
-          `${count(nodes, 'node')}; times in ${frame.zone}. Drag across to zoom; pick a bar to open its incident.`,
-          list.charted > list.chart.length && ` Only the newest ${number(list.chart.length)} of ${number(list.charted)} are drawn.`));
 }
 
 function listBlock(list, params, frame) {
@@ -84,7 +60,9 @@ const listPage = {
     return source.list({...params, rows: rowsAsked(params)});
   },
 
-  draw(list, {params}, frame) {
+  draw(list, {params}, frame, source) {
+    const sought = params.q?.trim() ?? '';
+    const nodes = new Set(list.chart.map((item) => `${item.cluster} ${item.node}`)).size;
     const all = count(list.all, 'incident');
     const folded = list.matches - list.listed;
     return {
@@ -93,11 +71,11 @@ const listPage = {
       content: [
         el('div.title',
             el('h1', {tabindex: -1}, !list.all ? 'Incidents' : list.matches === list.all ? all : `${number(list.matches)} of ${all}`),
-            el('p.quiet', {role: 'status'}, folded > 0 ? `${number(folded)} folded into their storms. ` : '', 'Open ones first, then the newest.')),
+            el('p.quiet', {role: 'status'}, folded > 0 ? `${number(folded)} are folded into their storms. ` : '', 'Open ones come first, then the newest.')),
         el('div.filters', {key: 'filters', role: 'search'},
             el('input', {
               name: 'q', type: 'search', 'data-value': params.q ?? '', maxlength: 500, autocomplete: 'off', autocapitalize: 'off',
-              spellcheck: 'false', placeholder: 'Node, host list, job, user, label or log text', 'aria-label': 'Search',
+              spellcheck: 'false', placeholder: 'Node, job, user or log text', 'aria-label': 'Search',
             }),
             choice('status', 'Any status', [['open', 'open'], ['resolved', 'resolved']], params),
             choice('kind', 'Any kind', Object.entries(frame.kinds), params),
@@ -105,7 +83,10 @@ const listPage = {
             dayField('Since', 'from', params, frame),
             dayField('Until', 'to', params, frame)),
         activeFilters(params, frame),
-        chartBlock(list, params, frame),
+        /^\d[\d_+]*(\.\w+)?$/.test(sought) && source.holdsJob(sought) && el('p.links', {key: 'job'}, jobLink(sought, source, `Why did job ${sought} end?`)),
+        list.unlisted && !sought.includes(':') && el('p.note.unlisted', {key: 'unlisted'}, list.unlisted),
+        chartBlock(list.chart, params, frame, `${count(nodes, 'node')}. `,
+            list.charted > list.chart.length && `Only the newest ${number(list.chart.length)} of ${number(list.charted)} incidents are drawn. `),
         el('section', {key: 'list'}, list.matches ? listBlock(list, params, frame) : el('p.empty', list.none, params.q && ` ${SEARCH_HELP}`)),
       ],
     };

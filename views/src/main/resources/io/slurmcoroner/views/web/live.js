@@ -8,7 +8,7 @@ const REFRESH_AFTER = 30 * SECOND;
 
 /** @param changed called when the view may be out of date; `restated` when only the connection's state is */
 function openSource(changed, restated) {
-  let events, gaps;
+  let events, gaps, lastJob = {};
   let heardAt = Date.now(), listeningSince = Date.now(), askedAt = 0;
 
   async function ask(view, params = {}) {
@@ -18,6 +18,14 @@ function openSource(changed, restated) {
     if (reply.status === 401) throw Object.assign(new Error('This view needs its token.'), {needsToken: true});
     if (!reply.ok) throw new Error(reply.status === 400 ? (await reply.json()).error : `The server answered ${reply.status}.`);
     return reply.json();
+  }
+
+  /** The server reads whole topics for a job, so it is not asked again at every change or zoom. */
+  async function job(id) {
+    if (lastJob.id !== id || Date.now() - lastJob.at > REFRESH_AFTER || lastJob.gaps !== gaps) {
+      lastJob = {id, at: Date.now(), answer: await ask('job', {id}), gaps};
+    }
+    return lastJob.answer;
   }
 
   function heard({type, data}) {
@@ -46,7 +54,7 @@ function openSource(changed, restated) {
     list: ({from, to, ...params}) => ask('list', {...params, since: from, until: to}),
     incident: (id) => ask('incident', {id}),
     node: (name) => ask('node', {name}),
-    job: (id) => ask('job', {id}),
+    job,
     holds: () => true,
     holdsJob: () => true,
     review: (params) => ask('review', params),

@@ -17,8 +17,7 @@ function periodChoices(params, frame) {
   return el('div.filters.periods', {key: 'periods'},
       choices.map(([label, period]) => el('a.chip',
           {href: addressOf('review', '', period), 'aria-current': period.since === params.since && period.until === params.until && 'true'}, label)),
-      field('since', monthAt(-1)),
-      field('until', monthAt(0)));
+      el('div.fields', field('since', monthAt(-1)), field('until', monthAt(0))));
 }
 
 /** The text as a link to the incidents behind it, in the review's period. */
@@ -26,58 +25,75 @@ function behindLink(text, behind, {from, to}) {
   return behind ? el('a', {href: addressOf('incidents', '', {...behind, from, to})}, text) : text;
 }
 
-function overTime({layers, slices, most}, frame) {
-  const top = Math.max(1, Math.ceil(most));
-  const time = (millis) => localTime(millis, frame.zone).slice(0, 16);
-  const column = ({from, to, covered, nodes}) => {
-    const told = layers.map((layer, i) => nodes[i] > 0 && `${layer.name} ${Number(nodes[i].toPrecision(2))}`).filter(Boolean).join(', ');
-    const title = `From ${time(from)}: ${covered ? told || 'none out' : 'not covered'}`;
-    return el(`a.${covered ? '' : 'uncovered'}`, {href: addressOf('incidents', '', {from, to}), title, 'aria-label': title, tabindex: -1},
-        layers.map((layer, i) => nodes[i] > 0 && el(`span.${layer.tone}`, {style: {height: percent(nodes[i] / top)}})));
-  };
-  return block('over-time', 'Nodes out over time',
-      el('p.note', `${count(top, 'node')}, on average over a column`),
-      el('div.stacks', slices.map(column)),
-      el('p.ends', [slices[0].from, slices[slices.length / 2].from, slices.at(-1).to].map((at) => el('span', time(at)))),
-      el('p.legend', 'From the bottom up:', layers.map((layer) => el(`span.key.${layer.tone}`, layer.name)),
-          slices.some((slice) => !slice.covered) && el('span.key.uncovered', 'not covered')));
+function figureRows({columns, rows, ends_in_words: endsInWords}, view) {
+  const kind = (column) => column === 0 ? '' : endsInWords && column === columns.length - 1 ? 'remark' : 'amount';
+  const bar = (share, tone) => el('div.bar', share > 0 && el(`span.${tone}`, {style: {width: percent(share)}}));
+  const first = (row) => [behindLink(row.cells[0], row.behind, view), row.tone && bar(row.bar, row.tone), row.bar_before > 0 && bar(row.bar_before, 'before')];
+  const content = (row, column) => !column ? first(row) : row.cells[column].includes('[') ? wrappedHosts(row.cells[column]) : row.cells[column];
+  return el('table',
+      el('thead', el('tr', columns.map((name, column) => el(`th.${kind(column)}`, name)))),
+      el('tbody', rows.map((row) => [
+        row.heading && el('tr.from', el('th', {colspan: columns.length}, row.heading)),
+        el('tr', row.cells.map((_, column) => el(`td.${kind(column)}`, content(row, column)))),
+      ])));
 }
 
 function figureTable(table, view) {
-  const numeric = (column) => column === 0 ? '' : table.columns[column] ? 'amount' : 'remark';
-  const bar = (share, tone) => el('div.bar', share > 0 && el(`span.${tone}`, {style: {width: percent(share)}}));
-  const first = (row) => [behindLink(row.cells[0], row.behind, view), row.tone && bar(row.bar, row.tone), row.bar_before > 0 && bar(row.bar_before, 'before')];
-  const rows = table.rows.map((row) => [
-    row.heading && el('tr.from', el('th', {colspan: table.columns.length}, row.heading)),
-    el('tr', row.cells.map((cell, column) => el(`td.${numeric(column)}`, column ? cell : first(row)))),
-  ]);
-  return block(table.key, table.title,
-      table.reading && el('p.reading', withCode(table.reading)),
+  const {key, title, reading, rows, notes} = table;
+  return block(key, title,
+      reading && el('p.reading', withCode(reading)),
       rows.length > 0 && [
-        el('table', el('thead', el('tr', table.columns.map((name, column) => el(`th.${numeric(column)}`, name)))), el('tbody', rows)),
-        el('p.note', withCode(table.notes.join(' ')), table.rows.some((row) => row.bar_before > 0) && ' The grey bar is of the period before.'),
+        figureRows(table, view),
+        el('p.note', withCode(notes.join(' ')), rows.some((row) => row.bar_before > 0) && ' The grey bar is the period before.'),
       ]);
+}
+
+/** What went out, what came back and what is still out stand side by side. */
+function changesTable(table, view) {
+  const groups = [];
+  for (const row of table.rows) {
+    if (row.heading) groups.push({...table, columns: [row.heading, ...table.columns.slice(1)], rows: []});
+    groups.at(-1).rows.push({...row, heading: ''});
+  }
+  return block(table.key, table.title, el('div.abreast', groups.map((group) => figureRows(group, view))));
+}
+
+/** Each table goes into the column that is shorter so far. On a phone they keep their order. */
+function inTwoColumns(tables, view) {
+  const columns = [{height: 0, sections: []}, {height: 0, sections: []}];
+  tables.forEach((table, order) => {
+    const column = columns[0].height <= columns[1].height ? columns[0] : columns[1];
+    const section = figureTable(table, view);
+    section.style.order = order;
+    column.height += table.rows.length + 4;
+    column.sections.push(section);
+  });
+  return el('div.columns.figures', {key: 'columns'}, columns.map((column) => el('div', column.sections)));
+}
+
+function totalsBlock(totals, view) {
+  const across = totals.length <= 7 ? totals.length : Math.ceil(totals.length / 2);
+  return totals.length > 0 && el('dl.totals', {key: 'totals', style: {gridTemplateColumns: `repeat(${across}, 1fr)`}}, totals.map((total) =>
+    el('div', el('dt', total.label), el('dd.value', behindLink(total.value, total.behind, view)), total.before && el('dd.quiet', `before: ${total.before}`))));
 }
 
 const reviewPage = {
   load: (source, {params}) => source.review(params),
 
   draw(view, {params}, frame, source) {
-    const {tables} = view;
-    const isLeft = (table) => ['changes', 'costliest', 'time-to-return', 'relapses', 'slow-clean-ups'].includes(table.key);
-    const isWide = (table) => table.key === 'repairs';
-    const column = (left) => el('div', tables.tables.filter((table) => !isWide(table) && isLeft(table) === left).map((table) => figureTable(table, view)));
+    const {headline, period, before, totals, tables, coverage} = view.tables;
+    const only = (key) => tables.filter((table) => table.key === key);
     return {
       title: 'Review',
-      coverage: tables.coverage,
+      coverage,
       content: [
-        el('div.title', el('h1', {tabindex: -1}, tables.headline), el('p.quiet', `${tables.period}. ${tables.before}`)),
+        el('div.title', el('h1', {tabindex: -1}, headline), el('p.quiet', !frame.period && `${period}. `, before)),
         source.isLive && periodChoices(params, frame),
-        el('dl.totals', {key: 'totals'}, tables.totals.map((total) =>
-          el('div', el('dt', total.label), el('dd.value', behindLink(total.value, total.behind, view)), total.before && el('dd.quiet', `before: ${total.before}`)))),
+        totalsBlock(totals, view),
         view.over_time && overTime(view.over_time, frame),
-        el('div.columns', {key: 'columns'}, column(true), column(false)),
-        tables.tables.filter(isWide).map((table) => figureTable(table, view)),
+        only('changes').map((table) => changesTable(table, view)),
+        inTwoColumns(tables.filter((table) => !['changes', 'repairs'].includes(table.key)), view),
+        only('repairs').map((table) => figureTable(table, view)),
       ],
     };
   },

@@ -6,20 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.support.Browser;
 import io.slurmcoroner.views.support.Examples;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 @Tag("server")
 class TokenInBrowserTest {
     @Test
-    void aLinkAsksOnceForTheTokenAndThenOpensWhatWasLinked(@TempDir Path folder) throws IOException {
+    void aLinkAsksOnceForTheTokenAndThenOpensWhatWasLinked() {
+        Browser browser = Browser.shared();
         ReadModel model = Examples.fromLogs(List.of(Examples.hang("cn01", 4101, KILLED)));
-        try (Browser browser = new Browser(folder);
-                LiveServer server = Examples.serve(model, "s3cret", LiveOptions.PATIENCE);
+        try (LiveServer server = Examples.serve(model, "s3cret", LiveOptions.PATIENCE);
                 LiveServer other = Examples.serve(model, "another", LiveOptions.PATIENCE)) {
             browser.open(server.url() + "#/incident/hang-cn01-4101", 1280, "light");
             browser.awaitText("h1", "needs its token");

@@ -45,7 +45,7 @@ class IncidentStoreTest {
     @Test
     void pastItsBoundItDropsTheOldestThatIsOverAndSaysSo() {
         ReadModel empty = Examples.fromLogs(List.of());
-        ReadModel model = new ReadModel(new IncidentStore(2), empty.kills(), empty.source(), Times.UTC);
+        ReadModel model = new ReadModel(new IncidentStore(2), empty.kills(), empty.jobs(), empty.source(), Times.UTC);
 
         model.with(
                 List.of(

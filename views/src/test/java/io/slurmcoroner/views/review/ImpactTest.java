@@ -133,7 +133,7 @@ class ImpactTest {
     }
 
     @Test
-    void aVictimIsShownAndItsJobAndOwnerFindTheIncident() {
+    void aVictimIsShownAndItsJobAndOwnerFindTheIncidentOrAWordThatItMayBeUnlisted() {
         Incident fault = Examples.gpuFault("gpu1", KILLED, null, 77);
         RecordFilter filter = new RecordFilter(
                 Set.of(),
@@ -150,6 +150,12 @@ class ImpactTest {
                 false,
                 TimeRange.ALWAYS);
 
+        Incident cut = Examples.gpuFault("gpu2", KILLED, null, 78);
+        cut.setVictimCount(500);
+        ClusterStatus status = ClusterStatus.of(Examples.fromLogs(List.of(cut)), filter);
+
+        assertThat(status.headline()).startsWith("Cannot tell");
+        assertThat(status.coverage().gaps().get(0).text()).contains("more jobs than it lists", cut.getId());
         assertThat(filter.matches(fault)).isTrue();
         assertThat(filter.matches(Examples.gpuFault("gpu1", KILLED, null, 78))).isFalse();
         assertThat(Examples.printed(layout -> new IncidentText(layout, Times.UTC).print(fault)))

@@ -118,7 +118,7 @@ class ReviewTest {
     void anOutageWithNoTimesIsSaidNotToBeCounted() {
         assertThat(of(TimeRange.ALWAYS, Examples.drain("cn01", "fan", null, null))
                         .counting())
-                .containsExactly("With no times, not counted: 1 outage.");
+                .containsExactly("Outages that have no times, and are not counted: 1.");
     }
 
     @ParameterizedTest
@@ -144,7 +144,7 @@ class ReviewTest {
 
         assertThat(tables.headline()).isEqualTo("No loss was seen, but a part of the period is not covered");
         assertThat(tables.totals())
-                .extracting(ReviewTables.KeyFigure::value)
+                .extracting(KeyFigure::value)
                 .contains("none seen")
                 .doesNotContain("0");
     }

@@ -105,7 +105,7 @@ class ClusterStatusTest {
         ReadModel whole = Examples.fromLogs(List.of(Examples.hang("cn01", 1, KILLED)));
         RecordSource behind =
                 (spans, times) -> whole.source().coverage(spans, times).and(new Coverage.Gap(true, "Behind."));
-        ReadModel model = new ReadModel(whole.incidents(), whole.kills(), behind, Times.UTC);
+        ReadModel model = new ReadModel(whole.incidents(), whole.kills(), whole.jobs(), behind, Times.UTC);
 
         assertThat(ClusterStatus.of(model, RecordFilter.NONE).groups().get(0).resumeAdvised())
                 .isFalse();
@@ -161,7 +161,7 @@ class ClusterStatusTest {
                 .containsSubsequence(
                         "cn01 is still out",
                         "2 incidents, 1 fault of its own; 12 h lost",
-                        "Seen     only since 2026-03-05 10:15:02 UTC",
+                        "Seen     since 2026-03-05 10:15:02 UTC",
                         "noted by bob at 2026-03-03 11:15 UTC: fan swapped",
                         "Resume it only after the check",
                         "For      It was in service before.",
@@ -176,7 +176,7 @@ class ClusterStatusTest {
         ClusterStatus status = of(Examples.hang("cn01", 1, KILLED), broken);
 
         assertThat(Examples.printed(layout -> new StatusText(layout, Times.UTC).print(status)))
-                .startsWith("1 node broken and still in service. 1 node still out")
+                .startsWith("1 node is broken and still in service. 1 node still out")
                 .containsSubsequence(
                         "gpu7 has a failed GPU",
                         "scontrol update NodeName=gpu7 State=DRAIN 'Reason=GPU failed'",

@@ -27,7 +27,7 @@ class VendorEvidenceTest {
                 .contains(
                         "2026-03-05 10:15:02 UTC  GPU 0000:9a:00, serial 1324",
                         "GPU lost under [name] of [name]",
-                        "Jobs ended: 1")
+                        "Jobs that it probably ended: 1")
                 .doesNotContain("alice", "llama", "bob", "1001");
     }
 

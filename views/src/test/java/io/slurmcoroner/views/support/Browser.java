@@ -23,7 +23,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Headless Chromium, driven through chromedriver's WebDriver protocol on loopback. */
-public final class Browser implements AutoCloseable {
+public final class Browser {
     public static final String ENTER = "\uE007";
     public static final String TAB = "\uE004";
 
@@ -36,9 +36,25 @@ public final class Browser implements AutoCloseable {
     private final Process driver;
     private final String session;
 
-    public Browser(Path folder) throws IOException {
+    private static Browser shared;
+
+    /** A start costs seconds, so all tests of a JVM share one, which ends with that JVM. */
+    public static synchronized Browser shared() {
+        if (shared == null) {
+            try {
+                shared = new Browser();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
+        }
+        return shared;
+    }
+
+    private Browser() throws IOException {
         Path chromium = Programs.require("chromium", "chromium-browser", "google-chrome");
-        Path log = folder.resolve("chromedriver.log");
+        Path log = Files.createTempFile("chromedriver", ".log");
+        log.toFile().deleteOnExit();
         driver = new ProcessBuilder(Programs.require("chromedriver").toString(), "--port=0")
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
@@ -117,6 +133,17 @@ public final class Browser implements AutoCloseable {
                 Map.of("media", "print", "features", List.of(Map.of("name", "prefers-color-scheme", "value", "dark"))));
     }
 
+    /** Goes to another view of the page that is open, which is much quicker than to open it again. */
+    public void visit(String view) {
+        post(
+                "/execute/async",
+                Map.of(
+                        "script",
+                        "history.pushState(null, '', arguments[0]); show('address').then(() => arguments[1]())",
+                        "args",
+                        List.of(view)));
+    }
+
     public void back() {
         post("/back", Map.of());
     }
@@ -129,6 +156,7 @@ public final class Browser implements AutoCloseable {
     public void awaitTexts(String selector, Consumer<List<String>> check) {
         await().atMost(Duration.ofMinutes(1))
                 .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(30))
                 .untilAsserted(() -> check.accept(texts(selector)));
     }
 
@@ -226,8 +254,7 @@ public final class Browser implements AutoCloseable {
         driver.destroy();
     }
 
-    @Override
-    public void close() {
+    private void close() {
         try {
             send("DELETE", session, Map.of());
         } finally {

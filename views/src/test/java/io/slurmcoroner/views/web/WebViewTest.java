@@ -6,30 +6,39 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.slurmcoroner.engine.why.AskedJob;
+import io.slurmcoroner.engine.why.JobAnswer;
+import io.slurmcoroner.engine.why.JobHistory;
 import io.slurmcoroner.input.summary.InputSummary;
 import io.slurmcoroner.input.summary.LoggedPeriod;
 import io.slurmcoroner.input.summary.UnreadFile;
 import io.slurmcoroner.schemas.Current;
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.OutageState;
 import io.slurmcoroner.schemas.ReasonClass;
 import io.slurmcoroner.views.live.LiveOptions;
 import io.slurmcoroner.views.live.LiveServer;
+import io.slurmcoroner.views.model.JobLookup;
 import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.TimeRange;
 import io.slurmcoroner.views.support.Browser;
 import io.slurmcoroner.views.support.Examples;
+import io.slurmcoroner.views.text.Times;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -50,15 +59,8 @@ class WebViewTest {
     private String page;
 
     @BeforeAll
-    static void startBrowser() throws IOException {
-        browser = new Browser(folder);
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
+    static void startBrowser() {
+        browser = Browser.shared();
     }
 
     @AfterEach
@@ -237,12 +239,23 @@ class WebViewTest {
                 "",
                 "q=2026-03-05",
                 ""));
+        String night = "&from=" + hours(3).plusSeconds(1).toEpochMilli() + "&to=" + hours(5).toEpochMilli();
+        expected.putAll(Map.of(
+                "node=n2",
+                "n2",
+                "when=began" + night,
+                "cn10",
+                "when=ended" + night,
+                "b010",
+                "when=lasted&q=cn" + night,
+                "cn10"));
         save(model, TimeRange.ALWAYS);
 
         try (LiveServer live = Examples.serve(model, LiveOptions.PATIENCE)) {
             for (String base : List.of(live.url(), page)) {
+                browser.open(base + "#/incidents", DESKTOP, "light");
                 expected.forEach((query, nodes) -> {
-                    browser.open(base + "#/incidents?" + query, DESKTOP, "light");
+                    browser.visit("#/incidents?" + query);
                     browser.awaitText("h1", "of 9 incidents");
                     awaitNodesListed(nodes.isEmpty() ? new String[0] : nodes.split(" ", -1));
                 });
@@ -329,7 +342,7 @@ class WebViewTest {
         incidents.addAll(many(2000));
         open(incidents, "#/incidents");
 
-        assertThat(browser.texts(".title").get(0)).contains("4,000 incidents", "1,999 folded");
+        assertThat(browser.texts(".title").get(0)).contains("4,000 incidents", "1,999 are folded");
         assertThat(browser.texts(ROWS).get(0)).isEqualTo("Steps would not die on 1999 nodes");
         assertThat(browser.evaluate("document.querySelectorAll('*').length").asInt())
                 .isLessThan(1000);
@@ -394,16 +407,85 @@ class WebViewTest {
 
     @Test
     void aMonthsPageLinksOnlyToWhatItHoldsAndSaysThatItHoldsOnlyThatMonth() throws IOException {
+        Incident before = Examples.gpuFault("gpu1", hours(-9), hours(-8), 76);
+        Incident relapse = Examples.gpuFault("gpu1", hours(1), null, 77);
+        relapse.setRelapseOf(before.getId());
         save(
                 Examples.fromLogs(List.of(
+                        before,
+                        relapse,
                         Examples.drain("cn01", "fan", KILLED, hours(1)),
                         Examples.drain("cn02", "disk", hours(8), hours(9)))),
                 new TimeRange(KILLED, hours(5)));
 
         browser.open(page + "#/out", DESKTOP, "light");
-        awaitNodesListed("cn01");
-        browser.open(page + "#/incidents?q=cn02", DESKTOP, "light");
+        Set<String> seen = new HashSet<>(Set.of("#/out"));
+        for (Deque<String> ahead = new ArrayDeque<>(seen); !ahead.isEmpty(); ) {
+            String view = ahead.remove();
+            browser.visit(view);
+            assertThat(browser.texts("main, #period").toString())
+                    .as(view)
+                    .contains("holds the period 2026-03-05 10:15 to 15:15 UTC")
+                    .doesNotContain("No such incident", "No incident is known", "cannot be shown", "does not tell");
+            browser.evaluate("[...document.querySelectorAll('a:not(.stacks a, .chips a)')].map((a) => a.hash)")
+                    .forEach(link -> {
+                        if (seen.add(link.asText())) {
+                            ahead.add(link.asText());
+                        }
+                    });
+        }
+        assertThat(seen).contains("#/job/77", "#/node/gpu1", "#/review");
+
+        browser.visit("#/incidents?q=cn02");
         browser.awaitText(".empty", "in the period 2026-03-05 10:15 to 15:15 UTC");
+    }
+
+    @Test
+    void aSearchForAJobSaysSoIfAnIncidentHasVictimsThatItDoesNotList() throws IOException {
+        Incident fault = Examples.gpuFault("gpu1", KILLED, null, 77);
+        fault.setVictimCount(500);
+        ReadModel model = Examples.fromLogs(List.of(fault));
+        save(model, TimeRange.ALWAYS);
+        try (LiveServer live = Examples.serve(model, LiveOptions.PATIENCE)) {
+            for (String base : List.of(live.url(), page)) {
+                browser.open(base + "#/incidents?q=78", DESKTOP, "light");
+                browser.awaitText(".unlisted", "can miss");
+                browser.visit("#/incidents?q=77");
+                awaitNodesListed("gpu1");
+                assertThat(browser.texts(".unlisted")).isEmpty();
+                browser.click(".row");
+                browser.awaitText(".victims", "It ended 500 jobs");
+            }
+        }
+    }
+
+    @Test
+    void aJobsPageHasTheAnswerOfWhyAndTheFaultsOfAllItsNodes() throws IOException {
+        Incident hang = Examples.hang("cn01", 4101, KILLED);
+        KillRecord kill = Examples.cleanKill(4101, Duration.ofSeconds(90));
+        kill.setHostlist("cn[01-02]");
+        List<Incident> incidents = List.of(
+                hang, Examples.drain("cn02", "fan", KILLED, hours(1)), Examples.drain("cn03", "fan", KILLED, hours(1)));
+        JobLookup records = JobLookup.of(List.of(kill, Examples.cleanKill(9, Duration.ZERO)), List.of());
+        JobAnswer why = JobAnswer.of(
+                JobHistory.gather(
+                        AskedJob.parse("4101"), records.kills(), JobHistory.Records.of(incidents), records.refusals()),
+                JobAnswer.Basis.TOPICS,
+                Times.UTC::full);
+        ReadModel model = Examples.fromLogs(incidents).withJobs(records);
+        save(model, TimeRange.ALWAYS);
+        try (LiveServer live = Examples.serve(model, LiveOptions.PATIENCE)) {
+            for (String base : List.of(live.url(), page)) {
+                browser.open(base + "#/job/4101", DESKTOP, "light");
+                browser.awaitText(".verdict", "Job 4101 was cancelled");
+
+                assertThat(browser.texts(".paragraph > p"))
+                        .containsExactlyElementsOf(why.paragraphs().get(0).sentences());
+                assertThat(browser.evaluate("chart.nodes.map((row) => row.node)"))
+                        .extracting(JsonNode::asText)
+                        .containsExactly("job 4101", "cn01", "cn02");
+            }
+        }
     }
 
     @Test
