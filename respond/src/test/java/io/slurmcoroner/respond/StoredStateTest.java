@@ -13,7 +13,6 @@ import io.slurmcoroner.connectors.support.HandBuilt;
 import io.slurmcoroner.connectors.support.TestBroker;
 import io.slurmcoroner.connectors.support.WebhookReceiver;
 import io.slurmcoroner.input.Failure;
-import io.slurmcoroner.respond.decide.Feed;
 import io.slurmcoroner.respond.decide.ResponsePolicy;
 import io.slurmcoroner.respond.output.AlertTiming;
 import io.slurmcoroner.respond.output.PageText;
@@ -88,7 +87,14 @@ class StoredStateTest {
                 Map.of("resume", new SiteCommand(List.of("/bin/true"), PATIENT)));
         ResponsePolicy policy =
                 new TestPolicy().noHold().commands("resume").armed().build();
-        return new Responder(topics, policy, Feed.LINES_ONLY, outputs, clock, new SimpleMeterRegistry(), audits::add);
+        return new Responder(
+                topics,
+                policy,
+                (cluster, now) -> Optional.empty(),
+                outputs,
+                clock,
+                new SimpleMeterRegistry(),
+                audits::add);
     }
 
     private void send(String topic, List<Map.Entry<String, byte[]>> records) {

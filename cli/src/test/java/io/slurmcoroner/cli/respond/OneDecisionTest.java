@@ -9,7 +9,6 @@ import io.slurmcoroner.engine.support.SnapshotSoup;
 import io.slurmcoroner.engine.support.Story;
 import io.slurmcoroner.input.snapshot.NodeSnapshot;
 import io.slurmcoroner.respond.decide.Decisions;
-import io.slurmcoroner.respond.decide.Feed;
 import io.slurmcoroner.respond.decide.ResponsePolicy;
 import io.slurmcoroner.respond.state.AuditRecord;
 import io.slurmcoroner.schemas.ActionKind;
@@ -25,6 +24,7 @@ import io.slurmcoroner.views.support.Examples;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -118,7 +118,7 @@ class OneDecisionTest {
     /** Each incident has a responder of its own, since a storm's latch also stops what is not its member. */
     private Set<String> commanded(List<Incident> incidents) {
         return nodes(incidents, incident -> {
-            Decisions decisions = new Decisions(policy, List.of(), Feed.LINES_ONLY);
+            Decisions decisions = new Decisions(policy, List.of(), (cluster, now) -> Optional.empty());
             decisions.accept(incident, Story.NOW);
             assertThat(decisions.decide(Story.NOW)).isEmpty();
             return decisions.changes().audits().stream().map(AuditRecord::event).anyMatch("dry_run"::equals);

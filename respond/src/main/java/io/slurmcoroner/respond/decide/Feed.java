@@ -5,9 +5,6 @@ import java.util.Optional;
 
 /** What the incidents cannot tell: whether Slurm is being asked, and whether the service has read all that there is. */
 public interface Feed {
-    /** No cluster is polled, and nothing waits to be read. */
-    Feed LINES_ONLY = (cluster, now) -> Optional.empty();
-
     /** When the cluster's latest snapshot came. A time that is not before now says that they keep coming. */
     Optional<Instant> lastSnapshot(String cluster, Instant now);
 
