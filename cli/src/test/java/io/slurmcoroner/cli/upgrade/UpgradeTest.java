@@ -220,7 +220,8 @@ class UpgradeTest {
                                 .contains("storm"))
                 .contains(
                         tuple("cn01", true, "true", false),
-                        tuple("cn03", false, "in service", false),
+                        // Its reason, "bad DIMM", names a part.
+                        tuple("cn03", true, "in service", false),
                         tuple("cn04", false, "false", false),
                         tuple("sw1", false, "false", true));
     }
