@@ -13,7 +13,7 @@ import io.slurmcoroner.connectors.lookup.Listed;
 import io.slurmcoroner.connectors.lookup.Lookup;
 import io.slurmcoroner.connectors.lookup.LookupTerms;
 import io.slurmcoroner.engine.feed.FeedState;
-import io.slurmcoroner.engine.why.JobHistory;
+import io.slurmcoroner.engine.why.AskedJob;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.respond.store.ResponderNotices;
 import io.slurmcoroner.schemas.Codec;
@@ -27,14 +27,15 @@ import io.slurmcoroner.views.model.ReadModel;
 import io.slurmcoroner.views.model.TopicSource;
 import io.slurmcoroner.views.text.Notices;
 import java.io.PrintWriter;
+import java.io.Writer;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.apache.avro.specific.SpecificRecordBase;
 
 /** The service's topics as the settings describe them. {@code --cluster} keeps to one cluster. */
 public final class TopicRecords {
@@ -88,6 +89,18 @@ public final class TopicRecords {
 
     public Lookup lookup(Listed listed) {
         return new Lookup(kafka, listed);
+    }
+
+    /** The wanted ones among the kill records that can bear on this job. */
+    public List<KillRecord> killsOf(AskedJob job, Predicate<KillRecord> wanted) {
+        String asked = LookupTerms.job(job.id());
+        try (Lookup lookup = lookup(Listed.KILLS)) {
+            List<KillRecord> own = kills.current(lookup, Set.of(asked), wanted);
+            // The answer compares a slow clean-up with those of other jobs.
+            return lookup.findsEverything() || own.stream().allMatch(kill -> kill.getCompletingSeconds() == null)
+                    ? own
+                    : kills.current(lookup, Set.of(asked, LookupTerms.SLOW_CLEAN_UP), wanted);
+        }
     }
 
     /** A model of all incidents, and if asked of all kill records. */
@@ -155,18 +168,22 @@ public final class TopicRecords {
                 quietAfter(),
                 clusters);
         return new ReadModel(source, ViewSettings.times(settings))
-                .withJobs(new JobLookup(ifReached(kills, feed), ifReached(refusals, feed)));
+                .withJobs(new JobLookup(
+                        wanted -> aside(feed).kills.current(wanted),
+                        job -> wanted -> aside(feed).killsOf(job, wanted),
+                        wanted -> aside(feed).refusals.current(wanted)));
     }
 
-    /** A page must not wait for a broker that is known to be away. */
-    private static <T extends SpecificRecordBase> JobHistory.Records<T> ifReached(
-            ResultTopic<T> topic, Supplier<FeedState> feed) {
-        return wanted -> {
-            if (feed.get() instanceof FeedState.KafkaAway) {
-                throw Failure.of("Kafka does not answer, so " + topic.name() + " cannot be read.");
-            }
-            return topic.current(wanted);
-        };
+    /**
+     * The same topics for a second reading, which must not count their unreadable records again.
+     *
+     * @throws Failure if the broker is known to be away, since a page must not wait for it
+     */
+    private TopicRecords aside(Supplier<FeedState> feed) {
+        if (feed.get() instanceof FeedState.KafkaAway) {
+            throw Failure.of("Kafka does not answer, so the job's records cannot be read.");
+        }
+        return new TopicRecords(kafka, settings, clusters, new PrintWriter(Writer.nullWriter()));
     }
 
     private Duration quietAfter() {

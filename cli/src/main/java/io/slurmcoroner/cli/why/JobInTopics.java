@@ -16,12 +16,12 @@ import java.util.function.Predicate;
 /** Looks up the records that can bear on one job. Its kills come first, since they name its other ids and its node. */
 final class JobInTopics {
     private final TopicRecords topics;
-    private final String asked;
+    private final AskedJob job;
     private List<KillRecord> kills = List.of();
 
     private JobInTopics(TopicRecords topics, AskedJob job) {
         this.topics = topics;
-        asked = LookupTerms.job(job.id());
+        this.job = job;
     }
 
     static JobHistory history(AskedJob job, TopicRecords topics) {
@@ -30,18 +30,12 @@ final class JobInTopics {
     }
 
     private List<KillRecord> kills(Predicate<KillRecord> wanted) {
-        try (Lookup lookup = topics.lookup(Listed.KILLS)) {
-            kills = topics.kills().current(lookup, Set.of(asked), wanted);
-            if (!lookup.findsEverything() && kills.stream().anyMatch(kill -> kill.getCompletingSeconds() != null)) {
-                // The answer compares its clean-up with those of other jobs.
-                kills = topics.kills().current(lookup, Set.of(asked, LookupTerms.SLOW_CLEAN_UP), wanted);
-            }
-        }
+        kills = topics.killsOf(job, wanted);
         return kills;
     }
 
     private List<Incident> incidents(Predicate<Incident> wanted) {
-        Set<String> terms = new HashSet<>(Set.of(asked, LookupTerms.UNLISTED_VICTIMS));
+        Set<String> terms = new HashSet<>(Set.of(LookupTerms.job(job.id()), LookupTerms.UNLISTED_VICTIMS));
         for (KillRecord kill : kills) {
             terms.add(LookupTerms.job(kill.getJob().getId()));
             if (kill.getBlamed() != null) {

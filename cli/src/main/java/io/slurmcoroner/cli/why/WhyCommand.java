@@ -23,6 +23,7 @@ import io.slurmcoroner.views.terminal.TerminalLayout;
 import io.slurmcoroner.views.text.Times;
 import io.slurmcoroner.views.text.ViewJson;
 import io.slurmcoroner.views.why.UserKills;
+import io.slurmcoroner.views.why.UserKillsText;
 import io.slurmcoroner.views.why.WhyReply;
 import io.slurmcoroner.views.why.WhyText;
 import java.nio.file.Files;
@@ -131,7 +132,7 @@ public final class WhyCommand extends RecordsCommand {
         if (format == TextOrJson.JSON) {
             out().println(ViewJson.forPrograms(reply));
         } else {
-            reply.print(new TerminalLayout(out(), colour.enabled()), times);
+            UserKillsText.print(reply, new TerminalLayout(out(), colour.enabled()), times);
         }
         return 0;
     }

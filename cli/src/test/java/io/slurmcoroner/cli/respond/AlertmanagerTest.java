@@ -167,6 +167,8 @@ class AlertmanagerTest {
             browser.type("#token", serving.link() + Browser.ENTER);
 
             browser.awaitText(".facts", hang.getId());
+        } finally {
+            browser.leave();
         }
     }
 

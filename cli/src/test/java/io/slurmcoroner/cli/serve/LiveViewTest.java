@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -36,6 +37,11 @@ class LiveViewTest {
     @BeforeAll
     static void startBrowser() {
         browser = Browser.shared();
+    }
+
+    @AfterEach
+    void leave() {
+        browser.leave();
     }
 
     private static double top(String selector) {
@@ -77,6 +83,10 @@ class LiveViewTest {
 
             browser.awaitText(".notes", "Acknowledged by bob");
             assertThat(browser.texts(".notes").get(0)).contains(Examples.HOSTILE);
+
+            topics.publish(Examples.cleanKill(25, Duration.ofSeconds(90)));
+            browser.visit("#/job/25");
+            browser.awaitText(".verdict", "Job 25 was cancelled");
             assertThat(browser.console()).isEmpty();
         }
     }

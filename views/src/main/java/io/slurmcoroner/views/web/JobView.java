@@ -57,7 +57,7 @@ public record JobView(
         Times times = model.times();
         JobHistory history = JobHistory.gather(
                 asked,
-                model.jobs().kills(),
+                model.jobs().killsOf().apply(asked),
                 wanted -> among.stream()
                         .filter(each -> wanted.test(each.outline()))
                         .map(StoredIncident::whole)

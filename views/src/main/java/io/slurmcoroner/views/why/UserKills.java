@@ -1,13 +1,10 @@
 package io.slurmcoroner.views.why;
 
 import io.slurmcoroner.engine.why.KillStory;
-import io.slurmcoroner.input.text.Text;
 import io.slurmcoroner.schemas.Job;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.views.model.Chronology;
 import io.slurmcoroner.views.model.Coverage;
-import io.slurmcoroner.views.terminal.TerminalLayout;
-import io.slurmcoroner.views.text.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -85,31 +82,5 @@ public record UserKills(
                 .sorted(Comparator.comparing(each -> -each.count()))
                 .toList();
         return new UserKills(user, since, causes, older, unowned, coverage);
-    }
-
-    public void print(TerminalLayout layout, Times times) {
-        int count = causes.stream().mapToInt(ByCause::count).sum();
-        if (count == 0) {
-            layout.title("These logs show no kill of a job that is known to be " + user + "'s.");
-        } else {
-            layout.title(Text.count(count, "kill") + " of " + user + "'s jobs"
-                    + (since == null ? "" : " in the " + RECENT.toDays() + " days up to the last") + ":");
-        }
-        for (ByCause each : causes) {
-            layout.line(each.cause() + ": " + Text.number(each.count()) + " (" + String.join(", ", each.jobs())
-                    + (each.count() > each.jobs().size() ? ", ...)" : ")")
-                    + (each.lastAt() == null ? "" : ", last at " + times.full(each.lastAt())));
-        }
-        if (older > 0) {
-            layout.line(Text.count(older, "older kill") + " left out.");
-        }
-        if (unowned > 0) {
-            layout.line("The owner of " + Text.count(unowned, "other killed job") + " is not known by that name or uid."
-                    + " slurmd's logs give uids; names come from `coroner poll` or job completion records.");
-        }
-        if (count > 0) {
-            layout.line("`coroner why JOB` tells of one.");
-        }
-        layout.coverage(coverage);
     }
 }

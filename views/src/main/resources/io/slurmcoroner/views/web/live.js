@@ -20,7 +20,7 @@ function openSource(changed, restated) {
     return reply.json();
   }
 
-  /** The server reads whole topics for a job, so it is not asked again at every change or zoom. */
+  /** The server goes to Kafka for a job, so it is not asked again at every change or zoom. */
   async function job(id) {
     if (lastJob.id !== id || Date.now() - lastJob.at > REFRESH_AFTER || lastJob.gaps !== gaps) {
       lastJob = {id, at: Date.now(), answer: await ask('job', {id}), gaps};

@@ -31,6 +31,8 @@ class TokenInBrowserTest {
 
             browser.open(server.url(), 1280, "light");
             browser.awaitText("h1", "1 node still out");
+        } finally {
+            browser.leave();
         }
     }
 }

@@ -93,7 +93,7 @@ public final class Browser {
 
     /** Opens the address at this width, and forgets what earlier pages logged. */
     public void open(String address, int width, String colourScheme) {
-        post("/url", Map.of("url", "about:blank"));
+        leave();
         devTools(
                 "Emulation.setDeviceMetricsOverride",
                 Map.of("width", width, "height", 900, "deviceScaleFactor", 1, "mobile", false));
@@ -103,6 +103,11 @@ public final class Browser {
         console();
         requests();
         post("/url", Map.of("url", address));
+    }
+
+    /** A live page that stayed open would go on calling its server's port after the test. */
+    public void leave() {
+        post("/url", Map.of("url", "about:blank"));
     }
 
     public void type(String selector, String text) {

@@ -54,6 +54,7 @@ class PagesInUseTest {
 
     @AfterEach
     void stop() {
+        browser.leave();
         server.close();
     }
 
