@@ -99,7 +99,7 @@ services:
       - |
         if [ ! -d samples ]; then
           cp -rT /opt/coroner/samples undated
-          sed -i "s/2026-12-25/$$(date -u -d yesterday +%F)/g" undated/*/*.log
+          sed -Ei "s/20[0-9]{2}-[0-9]{2}-[0-9]{2}/$$(date -u -d yesterday +%F)/g" undated/*/*
           mv undated samples
         fi
         cd samples

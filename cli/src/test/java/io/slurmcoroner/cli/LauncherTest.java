@@ -67,6 +67,21 @@ class LauncherTest {
         assertThat(status.output()).hasLineCount(1).contains("out of memory", "CORONER_JAVA_OPTS=-Xmx1g");
     }
 
+    @Test
+    void theInstallationsSettingsCountUnlessAFileIsNamed() throws Exception {
+        Path installed = Files.writeString(home.resolve("in-etc.conf"), "cluster = installed\n");
+        Files.createSymbolicLink(home.resolve("coroner.conf"), installed);
+        String named = Files.writeString(home.resolve("named.conf"), "timezone = UTC\n")
+                .toString();
+        String logs = Coroner.ROOT.resolve("samples/stuck-batch").toString();
+        String quick = "-XX:TieredStopAtLevel=1";
+
+        assertThat(launch(quick, "analyze", "--format=json", logs).output()).contains("\"cluster\":\"installed\"");
+        assertThat(launch(quick, "analyze", "--format=json", "--config", named, logs)
+                        .output())
+                .contains("\"cluster\":\"default\"");
+    }
+
     private Ended launch(String options, String... arguments) throws Exception {
         ProcessBuilder command = new ProcessBuilder(home.resolve("bin/coroner").toString());
         command.command().addAll(List.of(arguments));

@@ -97,9 +97,7 @@ public final class SilenceCommand implements Callable<Integer> {
     }
 
     private void begin(NoteTopic topic, Settings settings, List<String> nodes, Duration duration) {
-        String configured = Credentials.localCluster(settings)
-                .filter(local -> !settings.isGiven(RuleSettings.CLUSTER, ""))
-                .orElse(settings.get(RuleSettings.CLUSTER));
+        String configured = Credentials.cluster(settings);
         Optional<String> named = Optional.of(configured)
                 .filter(name -> options.cluster != null || !name.equals(RuleSettings.CLUSTER.fallback()));
         String cluster;

@@ -1,8 +1,8 @@
 package io.slurmcoroner.cli.respond;
 
 import io.slurmcoroner.cli.options.Login;
+import io.slurmcoroner.cli.settings.Credentials;
 import io.slurmcoroner.cli.settings.RespondSettings;
-import io.slurmcoroner.cli.settings.RuleSettings;
 import io.slurmcoroner.cli.settings.Settings;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.respond.Outputs;
@@ -26,7 +26,7 @@ final class RouteCheck {
         if (outputs.alertmanagers().isEmpty() && outputs.webhook().isEmpty()) {
             throw Failure.usage("there is nowhere to send a page; give --alertmanager, or set respond.webhook");
         }
-        TestPage page = new TestPage(outputs, settings.get(RuleSettings.CLUSTER), Login.name());
+        TestPage page = new TestPage(outputs, Credentials.cluster(settings), Login.name());
         List<Receipt> fired = print("test page", page.fire(), out);
         List<Receipt> cleared = List.of();
         if (fired.stream().anyMatch(receipt -> receipt.problem() == null)) {

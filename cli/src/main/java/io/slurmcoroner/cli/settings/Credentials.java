@@ -39,6 +39,13 @@ public final class Credentials {
                 : Optional.empty();
     }
 
+    /** The cluster that a command means: the setting's, else that of {@code run --local}, else the default. */
+    public static String cluster(Settings settings) {
+        return localCluster(settings)
+                .filter(local -> !settings.isGiven(RuleSettings.CLUSTER, ""))
+                .orElse(settings.get(RuleSettings.CLUSTER));
+    }
+
     public static void keepLocalCluster(Settings settings, String name) {
         write(file(settings, "cluster"), name + "\n");
     }

@@ -23,9 +23,9 @@ public final class InstalledSettings {
     static void refuseIfUnreadable() {
         Path file = find();
         if (file != null && !Files.isReadable(file)) {
-            throw Failure.usage("only root and the group coroner may ask the service, since they can read " + file
-                    + "; join with `sudo usermod -aG coroner " + System.getProperty("user.name")
-                    + "` and log in again");
+            throw Failure.usage("cannot read " + file
+                    + ", which leads to the service; join the group that may, with `sudo usermod -aG coroner "
+                    + System.getProperty("user.name") + "` and log in again");
         }
     }
 

@@ -17,6 +17,8 @@ import io.slurmcoroner.connectors.support.TestBroker;
 import io.slurmcoroner.connectors.support.WebhookReceiver;
 import io.slurmcoroner.schemas.Codec;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -60,7 +62,9 @@ class LocalTest {
                         "--config",
                         ownBroker("respond.hold = 0", "respond.wait = 0", "respond.webhook = " + pager.address()))) {
             run.awaitReady();
-            assertThat(run.output()).contains("Cluster: orion\n", "Logs: " + log, "Pages: to the webhook", "?token=");
+            assertThat(run.output())
+                    .contains(
+                            "Cluster: orion\n", "Logs: " + log, "Accounting: none", "Pages: to the webhook", "?token=");
             run.eventually(() -> assertThat(run.output()).contains("polled 2 nodes"));
 
             Instant now = Instant.now();
@@ -78,6 +82,29 @@ class LocalTest {
                             .out())
                     .contains("of orion");
             assertThat(run.terminate()).isZero();
+        }
+    }
+
+    @Test
+    void itNamesAccountingAndLeavesCommandsToAResponderOfTheirOwn() throws IOException {
+        config(ThisMachine.name(), log + "\nAccountingStorageType = accounting_storage/slurmdbd");
+        Kafka kafka = TestBroker.fresh();
+        Path file = TestBroker.settingsFile(
+                kafka,
+                folder,
+                "partitions = 1",
+                "poll.scontrol = " + scontrol.path(),
+                "respond.command.resume = /bin/true");
+        Settings settings = Settings.load(file, Map.of(), Map.of());
+        Service.topologyOptions(kafka, settings);
+        StringWriter said = new StringWriter();
+        PrintWriter out = new PrintWriter(said);
+
+        try (LocalWork work =
+                new LocalWork(LocalCluster.find(settings), kafka, settings, new SimpleMeterRegistry(), out, out)) {
+            assertThat(said.toString())
+                    .contains("Accounting: slurmdbd", "Pages: left to `coroner respond`")
+                    .doesNotContain("dry run");
         }
     }
 

@@ -13,6 +13,7 @@ import io.slurmcoroner.cli.support.Child;
 import io.slurmcoroner.cli.support.Coroner;
 import io.slurmcoroner.cli.support.LiveDrain;
 import io.slurmcoroner.connectors.kafka.Kafka;
+import io.slurmcoroner.connectors.kafka.TopicSetup;
 import io.slurmcoroner.connectors.support.Programs;
 import io.slurmcoroner.connectors.support.TestBroker;
 import java.io.File;
@@ -21,9 +22,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,6 +91,46 @@ class SubscribersTest {
                     .containsPattern("open: cn01 drained: the extern step of job 617200")
                     .containsPattern("resolved: cn01 drained: the batch step of job 875000"));
             kills.eventually(() -> assertThat(kills.output()).containsPattern("resolved: .*875000"));
+        }
+    }
+
+    @Test
+    void thePythonExampleActsOnlyOnceItHasCaughtUpAndOnlyOnWhatIsActionable() throws Exception {
+        Path python = Programs.pythonWith("confluent_kafka");
+        Kafka kafka = TestBroker.fresh();
+        String topic = kafka.topics().incidentsJson();
+        TopicSetup.ensure(kafka, TopicSetup.service(kafka.topics(), 2));
+        try (var producer = new KafkaProducer<>(
+                Map.of("bootstrap.servers", kafka.bootstrapServers()),
+                new StringSerializer(),
+                new StringSerializer())) {
+            BiConsumer<String, String> publish = (id, state) -> {
+                String json = "{\"summary\":\"%s\",\"status\":\"%s\",\"actionable\":%s}"
+                        .formatted(id, state.equals("resolved") ? state : "open", state.equals("actionable"));
+                var unused = producer.send(new ProducerRecord<>(topic, id, json));
+                producer.flush();
+            };
+            publish.accept("over", "actionable");
+            publish.accept("waiting", "actionable");
+            publish.accept("unconfirmed", "open");
+            publish.accept("over", "resolved");
+            ProcessBuilder example = new ProcessBuilder(
+                    python.toString(),
+                    Coroner.ROOT.resolve("connectors/subscriber/subscriber.py").toString(),
+                    kafka.bootstrapServers(),
+                    topic);
+            try (Child subscriber = new Child(folder, example)) {
+                subscriber.eventually(() -> assertThat(subscriber.output()).contains("caught up"));
+                publish.accept("waiting", "actionable");
+                publish.accept("new", "actionable");
+
+                subscriber.eventually(
+                        () -> assertThat(subscriber.output().lines().filter(line -> line.startsWith("open")))
+                                .hasSize(5));
+                subscriber.eventually(
+                        () -> assertThat(subscriber.output().lines().filter(line -> line.matches("(caught up|act:).*")))
+                                .containsExactly("caught up [2 open]", "act: waiting", "act: new"));
+            }
         }
     }
 
