@@ -78,7 +78,7 @@ public record FileSource(InputSummary input, @Nullable ErrorDigest errors) imple
         } else if (input.controller().lines() + input.nodes().lines() == 0) {
             gaps.add(new Coverage.Gap(
                     true,
-                    "No line is a known line of slurmctld or slurmd, so this says nothing about the cluster."
+                    "No line is a known line of slurmctld or slurmd, so drains and returns cannot be seen."
                             + " `coroner doctor` on the same files says more."));
         } else if (input.controller().lines() == 0) {
             gaps.add(new Coverage.Gap(true, "There is no controller log, so drains and returns cannot be seen."));
