@@ -77,6 +77,7 @@ public final class Main {
 
     public static void main(String[] args) {
         OutOfMemory.endsTheProcess();
+        Preload.startFor(args);
         Shutdown.exitAfter(() -> run(args, writer(FileDescriptor.out), writer(FileDescriptor.err)));
     }
 

@@ -13,6 +13,7 @@ public enum Measure {
     ANALYZE,
     ANALYZE_DEFAULT,
     ANALYZE_SMALL,
+    FILES,
     LATENCY,
     SCALING,
     MEMORY,
@@ -31,6 +32,7 @@ public enum Measure {
             case ANALYZE -> AnalyzeSpeed.ofDebugLogs(options, scratch);
             case ANALYZE_DEFAULT -> AnalyzeSpeed.ofDefaultLogs(options, scratch);
             case ANALYZE_SMALL -> AnalyzeSpeed.ofOneSample(options, scratch);
+            case FILES -> FileCommands.take(options, scratch);
             case LATENCY -> Latency.take(options, scratch);
             case SCALING -> Scaling.take(options);
             case MEMORY -> Memory.take(options, scratch);

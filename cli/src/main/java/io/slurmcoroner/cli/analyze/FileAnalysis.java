@@ -86,7 +86,7 @@ public final class FileAnalysis {
         String cluster = settings.get(RuleSettings.CLUSTER);
         Findings findings = new Findings(question.someKills());
         Analysis analysis = new Analysis(rules, now, findings);
-        JobSurvey survey = new JobSurvey(cluster, rules.apply(cluster), question.allKills(), question.job());
+        JobSurvey survey = new JobSurvey(cluster, rules.apply(cluster), question.extent(), question.job());
         ErrorDigest errors = new ErrorDigest(rules.apply(cluster).catalogue());
         Consumer<ClusterFact> seen = line -> {
             if (line.fact().line().source() != Source.ACCOUNTING) {
@@ -115,7 +115,7 @@ public final class FileAnalysis {
                 + (snapshots.isEmpty() && input.events().lines() == 0 ? "." : ", and Slurm's own output.")
                 + files.zone().shortText());
         progress.begin("Reading the jobs that matter", bytes);
-        reader.readWaiting(analysis.jobsNeeded(survey, question.furtherJobs().get()), seen.andThen(analysis::accept));
+        reader.readWaiting(analysis.groupsNeeded(survey, question.furtherJobs().get()), seen.andThen(analysis::accept));
         progress.begin("Working out the incidents", 0);
         analysis.finish().failures().forEach(warn);
         return new Result(findings, input, errors, snapshots);

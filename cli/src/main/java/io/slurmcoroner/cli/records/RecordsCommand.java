@@ -1,6 +1,7 @@
 package io.slurmcoroner.cli.records;
 
 import io.slurmcoroner.cli.analyze.FileAnalysis;
+import io.slurmcoroner.cli.analyze.Question;
 import io.slurmcoroner.cli.options.DisplayZoneOption;
 import io.slurmcoroner.cli.options.KafkaOptions;
 import io.slurmcoroner.cli.options.LogOptions;
@@ -66,9 +67,7 @@ public abstract class RecordsCommand implements Callable<Integer> {
     protected ReadModel read(List<Path> paths, boolean withKills) {
         Settings settings = options.settings();
         if (!paths.isEmpty()) {
-            FileAnalysis.Result result = withKills
-                    ? FileAnalysis.of(paths, options, err())
-                    : FileAnalysis.ofIncidents(paths, options, err());
+            FileAnalysis.Result result = FileAnalysis.of(paths, options, withKills ? Question.ALL : question(), err());
             return modelOf(result, settings)
                     .with(result.findings().incidents(), result.findings().kills());
         }
@@ -80,6 +79,11 @@ public abstract class RecordsCommand implements Callable<Integer> {
         return paths.isEmpty()
                 ? TopicRecords.of(options.settings(), err()).reached().readOnly(term)
                 : read(paths, false);
+    }
+
+    /** What it needs of files, where that is not every kill record. */
+    protected Question question() {
+        return Question.INCIDENTS;
     }
 
     /** For a command that has no filter on nodes, whose answer would otherwise pass for that of one node. */

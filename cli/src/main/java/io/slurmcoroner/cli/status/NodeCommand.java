@@ -1,5 +1,6 @@
 package io.slurmcoroner.cli.status;
 
+import io.slurmcoroner.cli.analyze.Question;
 import io.slurmcoroner.cli.options.ColourOption;
 import io.slurmcoroner.cli.records.RecordsCommand;
 import io.slurmcoroner.connectors.lookup.LookupTerms;
@@ -59,6 +60,11 @@ public final class NodeCommand extends RecordsCommand {
             new StatusText(new TerminalLayout(out(), colour.enabled()), model.times()).print(node);
         }
         return 0;
+    }
+
+    @Override
+    protected Question question() {
+        return Question.NODES;
     }
 
     /** What was read goes to standard error, since it names the site's files. */

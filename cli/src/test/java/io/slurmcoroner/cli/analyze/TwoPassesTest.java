@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.slurmcoroner.cli.settings.RuleSettings;
 import io.slurmcoroner.cli.settings.Settings;
+import io.slurmcoroner.engine.analysis.Extent;
 import io.slurmcoroner.engine.analysis.JobSurvey;
 import io.slurmcoroner.engine.why.AskedJob;
 import io.slurmcoroner.engine.why.JobAnswer;
@@ -168,7 +169,7 @@ class TwoPassesTest {
             betweenPasses.run();
             return Set.of();
         };
-        return new Question(false, JobSurvey.NO_JOB, none, lines, JobWatcher.NONE);
+        return new Question(Extent.INCIDENTS, JobSurvey.NO_JOB, none, lines, JobWatcher.NONE);
     }
 
     private JobAnswer why(int job, boolean twoPasses) {
@@ -178,7 +179,7 @@ class TwoPassesTest {
                 RuleSettings.rules(SETTINGS));
         Question question = twoPasses
                 ? Question.about(asked)
-                : new Question(true, JobSurvey.NO_JOB, Set::of, asked.lines(), asked.watcher());
+                : new Question(Extent.KILLS, JobSurvey.NO_JOB, Set::of, asked.lines(), asked.watcher());
         return JobAnswer.of(
                 asked.history(read(question, twoPasses).findings()), JobAnswer.Basis.FILES, Instant::toString);
     }

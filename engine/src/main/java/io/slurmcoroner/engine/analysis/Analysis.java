@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.slurmcoroner.engine.rules.Rules;
 import io.slurmcoroner.engine.state.HeapState;
+import io.slurmcoroner.engine.state.State;
 import io.slurmcoroner.input.facts.ClusterFact;
 import io.slurmcoroner.input.facts.ClusterInput;
 import io.slurmcoroner.input.snapshot.Snapshot;
@@ -13,14 +14,23 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
+import java.util.stream.Stream;
 
 /** The stream's two stages on the heap, with no Kafka between them: the same rules, and so the same answers. */
 public final class Analysis {
+    /** The same on every machine, so that none takes another course. */
+    private static final int PARTITIONS = 4;
+
+    /** With fewer lines, threads cost more than they save. */
+    private static final int LINES_FOR_ALL_CORES = 2000;
+
     private final Findings findings;
     private final LocalStages stages;
     private final Instant now;
     private final List<Snapshot> undated = new ArrayList<>();
     private long latest;
+    private long lines;
+    private LongPredicate inWholeSeries = job -> true;
 
     /** All lines count as having arrived at this time, so none expires. */
     public Analysis(Function<String, Rules> rules, Instant now) {
@@ -32,8 +42,8 @@ public final class Analysis {
         this.findings = findings;
         this.now = now;
         stages = new LocalStages(
-                List.of(new HeapState()),
-                List.of(new HeapState()),
+                states(),
+                states(),
                 cluster -> rules.apply(cluster).withoutPacing(),
                 findings,
                 // All at once, so that every storm is known before any node's history is told.
@@ -41,7 +51,14 @@ public final class Analysis {
         stages.advanceTo(now.toEpochMilli());
     }
 
+    private static List<State> states() {
+        return Stream.<State>generate(HeapState::new).limit(PARTITIONS).toList();
+    }
+
     public void accept(ClusterInput input) {
+        if (++lines == LINES_FOR_ALL_CORES) {
+            stages.useAllCores();
+        }
         if (input instanceof Snapshot snapshot && snapshot.at() == Snapshot.UNDATED) {
             undated.add(snapshot);
             snapshot.nodes().forEach(nodes -> latest = Math.max(latest, requireNonNullElse(nodes.reasonAt(), 0L)));
@@ -61,15 +78,16 @@ public final class Analysis {
         accept(input);
     }
 
-    /** Ends the first pass, and returns the jobs whose waiting lines must follow. The further ones are among them. */
-    public LongPredicate jobsNeeded(JobSurvey survey, Collection<Long> further) {
+    /** Ends the first pass, and returns the groups of waiting lines that must follow. The further jobs are asked about too. */
+    public LongPredicate groupsNeeded(JobSurvey survey, Collection<Long> further) {
         JobSurvey.Choice choice = survey.choose(further);
         stages.drawOn(choice.runs());
         for (ClusterFact line : choice.latest()) {
             stages.addProgress(line);
             latest = Math.max(latest, line.fact().at());
         }
-        return choice.jobs();
+        inWholeSeries = choice.inWholeSeries();
+        return choice.groups();
     }
 
     public Findings finish() {
@@ -83,6 +101,7 @@ public final class Analysis {
         }
         undated.clear();
         stages.finish();
+        findings.keepSeriesOf(inWholeSeries);
         findings.forgetRevisions();
         return findings;
     }

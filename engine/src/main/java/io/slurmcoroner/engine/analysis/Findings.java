@@ -2,6 +2,7 @@ package io.slurmcoroner.engine.analysis;
 
 import io.slurmcoroner.engine.publish.Outbox;
 import io.slurmcoroner.schemas.Incident;
+import io.slurmcoroner.schemas.IncidentKind;
 import io.slurmcoroner.schemas.KillRecord;
 import io.slurmcoroner.schemas.RefusedCancel;
 import io.slurmcoroner.schemas.Status;
@@ -11,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +40,7 @@ public final class Findings implements Outbox {
     }
 
     @Override
-    public void failed(String key, RuntimeException error) {
+    public synchronized void failed(String key, RuntimeException error) {
         failures.add(key + " was left out: " + error);
     }
 
@@ -49,23 +51,31 @@ public final class Findings implements Outbox {
                 .forEach(record -> record.put("revision", 1L));
     }
 
+    /** Keeps only the series of repeated kills that hold one of these jobs. */
+    void keepSeriesOf(LongPredicate jobs) {
+        incidents
+                .values()
+                .removeIf(incident -> incident.getKind() == IncidentKind.repeated_kills
+                        && incident.getMembers().getJobIds().stream().noneMatch(jobs::test));
+    }
+
     /** One sentence for each job or node on which the rules failed. */
     public List<String> failures() {
-        return failures;
+        return failures.stream().sorted().toList();
     }
 
     @Override
-    public void send(Incident incident) {
+    public synchronized void send(Incident incident) {
         incidents.compute(incident.getId(), (id, old) -> incident.getStatus() == Status.withdrawn ? null : incident);
     }
 
     @Override
-    public void send(KillRecord kill) {
+    public synchronized void send(KillRecord kill) {
         kills.compute(kill.getId(), (id, old) -> kill.getStatus() == Status.withdrawn ? null : kill);
     }
 
     @Override
-    public void send(RefusedCancel refusal) {
+    public synchronized void send(RefusedCancel refusal) {
         refusals.compute(refusal.getId(), (id, old) -> refusal.getStatus() == Status.withdrawn ? null : refusal);
     }
 

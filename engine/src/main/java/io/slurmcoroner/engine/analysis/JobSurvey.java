@@ -1,5 +1,7 @@
 package io.slurmcoroner.engine.analysis;
 
+import static io.slurmcoroner.engine.analysis.SurveyedJobs.ASKED;
+import static io.slurmcoroner.engine.analysis.SurveyedJobs.CANCEL_NEEDED;
 import static io.slurmcoroner.engine.analysis.SurveyedJobs.ENDED_WELL;
 import static io.slurmcoroner.engine.analysis.SurveyedJobs.EXIT;
 import static io.slurmcoroner.engine.analysis.SurveyedJobs.EXITED;
@@ -78,7 +80,7 @@ public final class JobSurvey implements FirstPass {
             Kind.SIGKILL_SENT);
 
     private final String cluster;
-    private final boolean allKills;
+    private final Extent extent;
     private final long askedJob;
     private final SurveyedJobs jobs = new SurveyedJobs();
     private final StepEnds steps;
@@ -95,29 +97,34 @@ public final class JobSurvey implements FirstPass {
 
     /**
      * @param cluster that of lines which name none; only those wait
-     * @param allKills whether every kill's record is wanted, or only the incidents
      * @param askedJob one whose records are wanted in any case, with those of its members
      */
-    public JobSurvey(String cluster, Rules rules, boolean allKills, long askedJob) {
+    public JobSurvey(String cluster, Rules rules, Extent extent, long askedJob) {
         this.cluster = cluster;
-        this.allKills = allKills;
+        this.extent = extent;
         this.askedJob = askedJob;
         steps = new StepEnds(jobs, rules.timeouts());
         failures = new FailedEnds(jobs, rules);
         cancels = new RepeatedCancels(jobs, rules.repeats());
     }
 
+    /** A job's lines wait in two groups: the controller's, and with an odd number those of its nodes. */
     @Override
-    public long jobToWaitFor(ClusterFact input) {
+    public long groupToWaitIn(ClusterFact input) {
         Fact fact = input.fact();
         boolean everyday = OF_EVERY_JOB.contains(fact.kind())
-                || (OF_CLEAN_KILLS.contains(fact.kind()) && !(allKills && Kill.isHintedAtBy(fact)));
+                || (OF_CLEAN_KILLS.contains(fact.kind()) && !(extent == Extent.KILLS && Kill.isHintedAtBy(fact)));
         if (!everyday || !isPlain(fact) || !input.cluster().equals(cluster)) {
             return NOW;
         }
-        JobId named = fact.message().job();
         long job = jobOf(fact);
-        return job == askedJob || (named != null && named.parent() == askedJob) ? NOW : job;
+        return job == NOW || job == askedJob || isOfAsked(fact.message().job())
+                ? NOW
+                : 2 * job + (fact.line().source() == Source.SLURMCTLD ? 0 : 1);
+    }
+
+    private boolean isOfAsked(@Nullable JobId job) {
+        return job != null && (job.id() == askedJob || job.parent() == askedJob);
     }
 
     private static boolean isPlain(Fact fact) {
@@ -195,7 +202,7 @@ public final class JobSurvey implements FirstPass {
                 noteGivenRequest(fact);
             } else if (fact.message().job() != null) {
                 int row = jobs.rowOf(fact.message().job().id());
-                jobs.mark(row, NEEDED);
+                jobs.mark(row, NEEDED | (isOfAsked(fact.message().job()) ? ASKED : 0));
                 add(row, fact, false);
             }
         }
@@ -289,14 +296,18 @@ public final class JobSurvey implements FirstPass {
     /**
      * What the first pass has come to.
      *
-     * @param jobs those whose waiting lines the rules must have
+     * @param groups those of waiting lines that the rules must have
+     * @param inWholeSeries the jobs for which all is there that decides whether they are in a series
      * @param latest the last of each log's waiting lines, which show how far it has come
      */
-    record Choice(LongPredicate jobs, UnfiledRuns runs, List<ClusterFact> latest) {}
+    record Choice(LongPredicate groups, LongPredicate inWholeSeries, UnfiledRuns runs, List<ClusterFact> latest) {}
 
     /** Call it once, when all is read. The further jobs are needed too. */
     synchronized Choice choose(Collection<Long> further) {
-        further.forEach(job -> jobs.mark(jobs.rowOf(job), NEEDED));
+        further.forEach(job -> jobs.mark(jobs.rowOf(job), NEEDED | ASKED));
+        if (askedJob != NO_JOB) {
+            jobs.mark(jobs.rowOf(askedJob), NEEDED | ASKED);
+        }
         for (int row = 0; row < jobs.size(); row++) {
             long start = jobs.time(row, START);
             if (jobs.is(row, STARTED) && jobs.is(row, EXITED) && jobs.time(row, EXIT) < start) {
@@ -313,10 +324,15 @@ public final class JobSurvey implements FirstPass {
         RunsByNode runs = new RunsByNode(cluster, jobs);
         steps.choose();
         failures.choose(runs);
-        cancels.choose();
+        if (extent != Extent.NODES || askedJob != NO_JOB) {
+            cancels.choose(extent != Extent.NODES);
+        }
+        LongPredicate ofNodes = jobs.with(NEEDED);
+        LongPredicate ofController = jobs.with(NEEDED | CANCEL_NEEDED);
 
         return new Choice(
-                jobs.needed(),
+                group -> (group % 2 == 0 ? ofController : ofNodes).test(group / 2),
+                extent == Extent.NODES ? jobs.with(ASKED) : job -> true,
                 runs,
                 Stream.concat(Stream.ofNullable(latestOfController), latestOfHost.values().stream())
                         .map(fact -> new ClusterFact(cluster, fact))
@@ -331,7 +347,7 @@ public final class JobSurvey implements FirstPass {
             if (requestedNames.contains(name) || (parent >= 0 && jobs.is(parent, REQUESTED))) {
                 jobs.mark((int) otherNames.get(i, 0), NEEDED);
                 if (parent >= 0) {
-                    jobs.mark(parent, NEEDED);
+                    jobs.mark(parent, NEEDED | (jobs.is((int) otherNames.get(i, 0), ASKED) ? ASKED : 0));
                 }
             }
         }

@@ -14,23 +14,29 @@ import io.slurmcoroner.engine.state.State;
 import io.slurmcoroner.input.facts.ClusterFact;
 import io.slurmcoroner.input.facts.ClusterInput;
 import io.slurmcoroner.input.snapshot.Snapshot;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Both stages in one thread, with queues in place of the hops: for files, the upgrade, tests and benchmarks. */
+/** Both stages in one process, with queues in place of the hops: for files, the upgrade, tests and benchmarks. */
 public final class LocalStages {
     private final HopBatches hops;
     private final Router router;
     private final List<Sessionizer> sessionizers = new ArrayList<>();
     private final List<Correlator> correlators = new ArrayList<>();
-    private final Deque<Runnable> underWay = new ArrayDeque<>();
+
+    /** The router's, and one for each partition of Sessionize. */
+    private final List<HopBatches> allHops = new ArrayList<>();
+
     private final Function<String, Rules> rules;
     private final int keysAtHand;
+    private boolean onAllCores;
     private int unfiled;
     private long now;
 
@@ -45,8 +51,18 @@ public final class LocalStages {
         this.keysAtHand = keysAtHand;
         hops = new HopBatches(ofSessionize.size());
         router = new Router(rules, hops);
-        ofSessionize.forEach(state -> sessionizers.add(new Sessionizer(state, rules, hops, outbox)));
+        allHops.add(hops);
+        for (State state : ofSessionize) {
+            HopBatches own = new HopBatches(ofSessionize.size());
+            allHops.add(own);
+            sessionizers.add(new Sessionizer(state, rules, own, outbox));
+        }
         ofCorrelate.forEach(state -> correlators.add(new Correlator(state, rules, outbox)));
+    }
+
+    /** Has the partitions work side by side from now on. The outbox must bear that. */
+    void useAllCores() {
+        onAllCores = true;
     }
 
     /** Sets the wall clock. */
@@ -104,16 +120,24 @@ public final class LocalStages {
     }
 
     private boolean deliver() {
-        hops.drain(
-                (batch, partition) ->
-                        underWay.add(() -> sessionizers.get(partition).add(batch.cluster(), batch.items(), now)),
-                (batch, partition) ->
-                        underWay.add(() -> correlators.get(partition).add(batch.cluster(), batch.items(), now)));
-        boolean any = !underWay.isEmpty();
-        while (!underWay.isEmpty()) {
-            underWay.remove().run();
+        Map<Stage<?, ?>, List<Runnable>> work = new LinkedHashMap<>();
+        BiConsumer<Stage<?, ?>, Runnable> give = (stage, filing) ->
+                work.computeIfAbsent(stage, first -> new ArrayList<>()).add(filing);
+        for (HopBatches each : allHops) {
+            each.drain(
+                    (batch, partition) -> give.accept(
+                            sessionizers.get(partition),
+                            () -> sessionizers.get(partition).add(batch.cluster(), batch.items(), now)),
+                    (batch, partition) -> give.accept(
+                            correlators.get(partition),
+                            () -> correlators.get(partition).add(batch.cluster(), batch.items(), now)));
         }
-        return any;
+        sideBySide(List.copyOf(work.values()), filings -> filings.forEach(Runnable::run));
+        return !work.isEmpty();
+    }
+
+    private <T> void sideBySide(List<T> partitions, Consumer<T> work) {
+        (onAllCores ? partitions.parallelStream() : partitions.stream()).forEach(work);
     }
 
     /** Files, and evaluates all that is due: jobs first, so that no node is evaluated without its hangs. */
@@ -130,16 +154,14 @@ public final class LocalStages {
 
     /** Returns whether anything was due. */
     private boolean evaluateSome(List<? extends Stage<?, ?>> partitions) {
-        boolean any = false;
-        for (Stage<?, ?> stage : partitions) {
-            if (stage.isDue(now)) {
-                int[] left = {keysAtHand};
-                stage.evaluate(now, () -> --left[0] > 0);
-                stage.save();
-                any = true;
-            }
-        }
-        return any;
+        List<? extends Stage<?, ?>> due =
+                partitions.stream().filter(stage -> stage.isDue(now)).toList();
+        sideBySide(due, stage -> {
+            int[] left = {keysAtHand};
+            stage.evaluate(now, () -> --left[0] > 0);
+            stage.save();
+        });
+        return !due.isEmpty();
     }
 
     /** Evaluates everything, with no wait for what the stream would hold back. */

@@ -1,5 +1,7 @@
 package io.slurmcoroner.engine.analysis;
 
+import static io.slurmcoroner.engine.analysis.SurveyedJobs.ASKED;
+import static io.slurmcoroner.engine.analysis.SurveyedJobs.CANCEL_NEEDED;
 import static io.slurmcoroner.engine.analysis.SurveyedJobs.EXITED;
 import static io.slurmcoroner.engine.analysis.SurveyedJobs.LAUNCH;
 import static io.slurmcoroner.engine.analysis.SurveyedJobs.LAUNCHED;
@@ -45,14 +47,18 @@ final class RepeatedCancels {
         }
     }
 
-    /** Marks them as needed. Call it when no other job will be. */
-    void choose() {
+    /** Marks them as needed, for every uid or for those who may have cancelled an asked job. Call it last. */
+    void choose(boolean ofEveryUid) {
         Map<Long, List<Request>> byUid = new HashMap<>();
         for (int i = 0; i < requests.size(); i++) {
             byUid.computeIfAbsent(requests.get(i, 0), first -> new ArrayList<>())
                     .add(request((int) requests.get(i, 1), requests.get(i, 2)));
         }
         for (List<Request> all : byUid.values()) {
+            if (!ofEveryUid
+                    && all.stream().noneMatch(request -> request.row() == NO_ROW || jobs.is(request.row(), ASKED))) {
+                continue;
+            }
             all.sort(Comparator.comparingLong(Request::at));
             chooseAmong(all, false);
             boolean more = true;
@@ -96,7 +102,8 @@ final class RepeatedCancels {
                 }
                 for (int i = Math.max(from, chosenTo + 1); i <= to && i < all.size(); i++) {
                     if (!isNeeded(all.get(i))) {
-                        jobs.mark(all.get(i).row(), NEEDED);
+                        int row = all.get(i).row();
+                        jobs.mark(row, all.get(i).certain() && jobs.is(row, STARTED) ? CANCEL_NEEDED : NEEDED);
                         more = true;
                     }
                 }
@@ -107,7 +114,7 @@ final class RepeatedCancels {
     }
 
     private boolean isNeeded(Request request) {
-        return request.row() == NO_ROW || jobs.is(request.row(), NEEDED);
+        return request.row() == NO_ROW || jobs.is(request.row(), NEEDED | CANCEL_NEEDED);
     }
 
     private boolean mayBeSeries(List<Request> all, int[] places, int first) {

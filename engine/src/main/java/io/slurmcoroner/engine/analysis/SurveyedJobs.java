@@ -29,6 +29,12 @@ final class SurveyedJobs {
     /** It has run more than once, or the rules have had its start or its exit in the first pass. */
     static final int IRREGULAR = 1 << 8;
 
+    /** The rules get the controller's lines of it, which are enough to tell of its cancel. */
+    static final int CANCEL_NEEDED = 1 << 9;
+
+    /** The question is about it. */
+    static final int ASKED = 1 << 10;
+
     static final int START = 0;
     static final int EXIT = 1;
     static final int LAUNCH = 2;
@@ -39,8 +45,8 @@ final class SurveyedJobs {
     private static final int REST = 4;
 
     private static final int LOW_BITS = (1 << 20) - 1;
-    private static final int FLAG_BITS = 9;
-    private static final int NODES_BITS = 27;
+    private static final int FLAG_BITS = 11;
+    private static final int NODES_BITS = 26;
     private static final int NEXT_SHIFT = FLAG_BITS + NODES_BITS;
     private static final int MOST_JOBS = (1 << NODES_BITS) - 1;
 
@@ -105,18 +111,18 @@ final class SurveyedJobs {
         rows.set(row, REST, rows.get(row, REST) | flags);
     }
 
-    /** The jobs that are needed now, by id. */
-    LongPredicate needed() {
+    /** The jobs that have any of these flags now, by id. */
+    LongPredicate with(int flags) {
         // Small enough for the processor's cache, and rules most jobs out.
         BitSet byLowBits = new BitSet(LOW_BITS + 1);
         for (int row = 0; row < size(); row++) {
-            if (is(row, NEEDED)) {
+            if (is(row, flags)) {
                 byLowBits.set((int) id(row) & LOW_BITS);
             }
         }
         return job -> {
             int row = byLowBits.get((int) job & LOW_BITS) ? find(job) : -1;
-            return row >= 0 && is(row, NEEDED);
+            return row >= 0 && is(row, flags);
         };
     }
 

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,29 +27,34 @@ public final class Catalogue {
 
     private final List<CatalogueEntry> entries;
     /** Every error is tried against these, so they stand apart. */
-    private final List<CatalogueEntry> routine;
+    private final EntryIndex routine;
     /** Those with a weight, behind a site's routine ones. */
     private final List<CatalogueEntry> ofDevices;
 
+    private final EntryIndex devices;
+
     private final List<ReasonWords> ofReasons;
-    private final List<CatalogueEntry> ofLogs;
-    private final List<CatalogueEntry> ofOutput;
-    private final List<CatalogueEntry> ofPending;
+    private final EntryIndex ofLogs;
+    private final EntryIndex ofOutput;
+    private final List<String> outputCodes;
+    private final EntryIndex ofPending;
 
     private Catalogue(List<CatalogueEntry> entries, List<CatalogueEntry> ofDevices, List<ReasonWords> ofReasons) {
         this.entries = entries;
         this.ofDevices = ofDevices;
         this.ofReasons = ofReasons;
-        ofOutput = entries.stream()
-                .filter(entry -> entry.explains().contains(LineMeaning.OUTPUT))
-                .toList();
-        ofPending = entries.stream()
-                .filter(entry -> entry.explains().contains(LineMeaning.PENDING))
-                .toList();
-        ofLogs = entries.stream()
-                .filter(entry -> !ofOutput.contains(entry) && !ofPending.contains(entry))
-                .toList();
-        routine = ofLogs.stream().filter(entry -> entry.text() == null).toList();
+        Predicate<CatalogueEntry> isOfOutput = entry -> entry.explains().contains(LineMeaning.OUTPUT);
+        Predicate<CatalogueEntry> isOfPending = entry -> entry.explains().contains(LineMeaning.PENDING);
+        List<CatalogueEntry> logged =
+                entries.stream().filter(isOfOutput.or(isOfPending).negate()).toList();
+        devices = new EntryIndex(ofDevices);
+        ofOutput = new EntryIndex(entries.stream().filter(isOfOutput).toList());
+        outputCodes =
+                entries.stream().filter(isOfOutput).map(CatalogueEntry::code).toList();
+        ofPending = new EntryIndex(entries.stream().filter(isOfPending).toList());
+        ofLogs = new EntryIndex(logged);
+        routine = new EntryIndex(
+                logged.stream().filter(entry -> entry.text() == null).toList());
     }
 
     private static Catalogue builtIn() {
@@ -124,14 +130,9 @@ public final class Catalogue {
         if (line.contains("]: segfault at ")) {
             return null;
         }
-        LetterPairs pairs = LetterPairs.in(line);
-        for (CatalogueEntry entry : ofDevices) {
-            Map<String, String> values = entry.findIn(line, pairs);
-            if (values != null) {
-                return entry.device() == null ? null : entry.device().of(values);
-            }
-        }
-        return null;
+        EntryIndex.Found found = devices.firstIn(line);
+        DeviceLine.Rule rule = found == null ? null : found.entry().device();
+        return found == null || rule == null ? null : rule.of(found.values());
     }
 
     public List<ReasonWords> reasonWords() {
@@ -144,14 +145,7 @@ public final class Catalogue {
 
     /** Whether it is chatter that healthy clusters log. */
     public boolean isRoutine(Fact fact) {
-        String line = fact.line().text();
-        LetterPairs pairs = LetterPairs.in(line);
-        for (CatalogueEntry entry : routine) {
-            if (entry.findIn(line, pairs) != null) {
-                return meaningOf(fact) == null;
-            }
-        }
-        return false;
+        return routine.firstIn(fact.line().text()) != null && meaningOf(fact) == null;
     }
 
     public @Nullable LineMeaning meaningOf(Fact fact) {
@@ -172,7 +166,7 @@ public final class Catalogue {
 
     /** The lower, the more likely that such output tells of a cause, and not of what followed from it. */
     public int rankOfOutput(LineMeaning meaning) {
-        return ofOutput.stream().map(CatalogueEntry::code).toList().indexOf(meaning.code());
+        return outputCodes.indexOf(meaning.code());
     }
 
     /** Of the reason for which a job waits. scontrol prints underscores for its spaces. */
@@ -180,24 +174,21 @@ public final class Catalogue {
         return firstIn(ofPending, "Reason=" + reason.replace('_', ' '), "Slurm", "");
     }
 
-    private static @Nullable LineMeaning firstIn(
-            List<CatalogueEntry> entries, String line, String daemon, String detail) {
-        LetterPairs pairs = LetterPairs.in(line);
-        for (CatalogueEntry entry : entries) {
-            Map<String, String> values = entry.findIn(line, pairs);
-            if (values != null) {
-                values.putIfAbsent(CatalogueEntry.DAEMON, daemon);
-                values.putIfAbsent(CatalogueEntry.DETAIL, detail);
-                return entry.text() == null
-                        ? null
-                        : new LineMeaning(
-                                entry.code(),
-                                CatalogueEntry.fill(entry.text(), values),
-                                entry.advice() == null ? null : CatalogueEntry.fill(entry.advice(), values),
-                                entry.explains(),
-                                Map.copyOf(values));
-            }
+    private static @Nullable LineMeaning firstIn(EntryIndex entries, String line, String daemon, String detail) {
+        EntryIndex.Found found = entries.firstIn(line);
+        String text = found == null ? null : found.entry().text();
+        if (found == null || text == null) {
+            return null;
         }
-        return null;
+        CatalogueEntry entry = found.entry();
+        Map<String, String> values = found.values();
+        values.putIfAbsent(CatalogueEntry.DAEMON, daemon);
+        values.putIfAbsent(CatalogueEntry.DETAIL, detail);
+        return new LineMeaning(
+                entry.code(),
+                CatalogueEntry.fill(text, values),
+                entry.advice() == null ? null : CatalogueEntry.fill(entry.advice(), values),
+                entry.explains(),
+                Map.copyOf(values));
     }
 }

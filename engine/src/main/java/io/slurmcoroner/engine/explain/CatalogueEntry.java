@@ -32,10 +32,9 @@ record CatalogueEntry(
     private static final int LONGEST_VALUE = 160;
 
     @Nullable
-    Map<String, String> findIn(String line, LetterPairs pairs) {
-        for (int i = 0; i < wordings.size(); i++) {
-            Map<String, String> values =
-                    wordings.get(i).mayBeIn(pairs) ? wordings.get(i).findIn(line) : null;
+    Map<String, String> findIn(String line) {
+        for (Wording wording : wordings) {
+            Map<String, String> values = wording.findIn(line);
             if (values != null && choices.stream().allMatch(choice -> choice.allows(values))) {
                 return values;
             }

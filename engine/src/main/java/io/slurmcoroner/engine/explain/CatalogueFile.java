@@ -252,8 +252,8 @@ final class CatalogueFile {
             }
         }
         for (String example : entry.examples()) {
-            String line = example.replaceFirst("^kernel: ", "");
-            if (entry.findIn(line, LetterPairs.in(line)) == null) {
+            if (entry.findIn(example.startsWith("kernel: ") ? example.substring("kernel: ".length()) : example)
+                    == null) {
                 throw broken("no match fits its example \"" + example + "\"");
             }
         }

@@ -29,7 +29,7 @@ final class Wording {
 
     private final List<Gap> gaps = new ArrayList<>();
     private final String longest;
-    private final LetterPairs pairs;
+
     private final boolean anchored;
 
     /** @throws IllegalArgumentException with what is wrong */
@@ -48,7 +48,7 @@ final class Wording {
         }
         fixed.add(template.substring(at));
         longest = Collections.max(fixed, Comparator.comparingInt(String::length));
-        pairs = LetterPairs.in(longest);
+
         if (longest.length() < LEAST_FIXED) {
             throw new IllegalArgumentException("needs " + LEAST_FIXED + " fixed characters in a row");
         }
@@ -64,8 +64,9 @@ final class Wording {
         return KernelWordings.keywordIn(fixed);
     }
 
-    boolean mayBeIn(LetterPairs line) {
-        return line.mayHold(pairs);
+    /** Every line with this wording holds it. */
+    String longest() {
+        return longest;
     }
 
     boolean gives(String name) {

@@ -153,17 +153,17 @@ public final class FactReader {
     }
 
     /**
-     * The second pass: hands over the lines of these jobs that have waited. Several threads ask which they are.
+     * The second pass: hands over these groups of the lines that have waited. Several threads ask which they are.
      *
      * @throws Failure if a file no longer holds what it did
      */
-    public void readWaiting(LongPredicate jobs, Consumer<ClusterFact> listener) {
+    public void readWaiting(LongPredicate groups, Consumer<ClusterFact> listener) {
         FileWorkers.run(
                 waiting,
                 MOST_FINDINGS_AHEAD,
                 (file, handover) -> new SecondPass(
                                 reading, parsing, firstPass, line -> handover.pass(() -> listener.accept(line)))
-                        .read(file, jobs));
+                        .read(file, groups));
         waiting.clear();
     }
 

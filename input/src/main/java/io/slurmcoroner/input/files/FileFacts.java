@@ -176,14 +176,14 @@ final class FileFacts implements LineSink {
 
     private boolean waits(ClusterFact parsed, long offset, int length, @Nullable String host) {
         Fact fact = parsed.fact();
-        long job = firstPass.jobToWaitFor(parsed);
-        if (job == FirstPass.NOW) {
+        long group = firstPass.groupToWaitIn(parsed);
+        if (group == FirstPass.NOW) {
             return false;
         }
         jobs.pass(fact);
         times.passOwnTime(fact);
         count(fact);
-        waitingInFile.add(offset, length, job, host);
+        waitingInFile.add(offset, length, group, host);
         unnoted.add(fact);
         if (unnoted.size() == NOTED_AT_ONCE) {
             note();

@@ -11,7 +11,7 @@ public interface FirstPass {
     /** For a reader that wants every line at once. */
     FirstPass ONLY = new FirstPass() {
         @Override
-        public long jobToWaitFor(ClusterFact line) {
+        public long groupToWaitIn(ClusterFact line) {
             return NOW;
         }
 
@@ -19,8 +19,8 @@ public interface FirstPass {
         public void noteWaiting(List<Fact> lines) {}
     };
 
-    /** The job whose line this is, if it is needed only where that job turns out to matter; else {@link #NOW}. */
-    long jobToWaitFor(ClusterFact line);
+    /** A number for the lines that will be needed or not together with this one, as one job's are; or {@link #NOW}. */
+    long groupToWaitIn(ClusterFact line);
 
     /** Some lines that wait, in the order of their file. The list is used again afterwards. */
     void noteWaiting(List<Fact> lines);

@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the lines of some jobs that have waited in one stored file. It parses no other line. */
+/** Reads the lines of some groups that have waited in one stored file. It parses no other line. */
 final class SecondPass implements Unpacker.Contents {
     private final ReadOptions options;
     private final LineParser parser;
@@ -55,11 +55,11 @@ final class SecondPass implements Unpacker.Contents {
     }
 
     /** @throws Failure if a line is no longer where it was. That the file has grown does no harm */
-    void read(Stored file, LongPredicate jobs) {
+    void read(Stored file, LongPredicate groups) {
         Path path = file.path();
         damaged = file.damaged();
         for (WaitingLines member : file.members()) {
-            WaitingLines.Places places = member.of(jobs);
+            WaitingLines.Places places = member.of(groups);
             members.add(new Wanted(places.next(), places));
         }
         while (!members.isEmpty() && members.getLast().first() == null) {
@@ -126,7 +126,7 @@ final class SecondPass implements Unpacker.Contents {
         RawLine line = new RawLine(
                 text, place.host(), null, file, null, 0, place.offset(), null, options.latest(), null, false);
         if (parser.parse(line, LineHead.of(text), options.now()) instanceof Parsed.Recognised known
-                && firstPass.jobToWaitFor(known.fact()) == place.job()) {
+                && firstPass.groupToWaitIn(known.fact()) == place.group()) {
             facts.accept(known.fact());
         } else {
             changed = true;

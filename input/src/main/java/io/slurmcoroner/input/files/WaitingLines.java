@@ -10,26 +10,26 @@ import java.util.Objects;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Where the lines of one file lie that wait for the second pass, and whose they are. A line takes about four bytes. */
+/** Where the lines of one file lie that wait for the second pass, and in which group. A line takes about four bytes. */
 final class WaitingLines {
     private static final int MOST_BYTES_OF_LINE = 40;
     private static final int LARGEST_BLOCK = 64 << 10;
 
     /** The host is the one that the first pass found for it. */
     record Place(
-            long offset, int length, long job, @Nullable String host) {}
+            long offset, int length, long group, @Nullable String host) {}
 
-    /** Each line is its distance from the one before, its length, and the change of job; a new host, its number. */
+    /** Each line is its distance from the one before, its length, and the change of group; a new host, its number. */
     private final List<byte[]> blocks = new ArrayList<>();
 
     private final Map<@Nullable String, Integer> hosts = new LinkedHashMap<>();
     private byte[] block = new byte[256];
     private int size;
     private long lastEnd;
-    private long lastJob;
+    private long lastGroup;
     private @Nullable String lastHost;
 
-    void add(long offset, int length, long job, @Nullable String host) {
+    void add(long offset, int length, long group, @Nullable String host) {
         if (size > block.length - MOST_BYTES_OF_LINE) {
             blocks.add(Arrays.copyOf(block, size));
             block = block.length < LARGEST_BLOCK ? new byte[2 * block.length] : block;
@@ -38,12 +38,12 @@ final class WaitingLines {
         boolean moved = !Objects.equals(host, lastHost);
         write(2L * length + (moved ? 1 : 0));
         write(offset - lastEnd);
-        write(job - lastJob);
+        write(group - lastGroup);
         if (moved) {
             write(hosts.computeIfAbsent(host, first -> hosts.size()));
         }
         lastEnd = offset + length;
-        lastJob = job;
+        lastGroup = group;
         lastHost = host;
     }
 
@@ -62,24 +62,24 @@ final class WaitingLines {
         block[size++] = (byte) value;
     }
 
-    /** The lines of these jobs, in order. */
-    Places of(LongPredicate jobs) {
-        return new Places(jobs);
+    /** The lines of these groups, in order. */
+    Places of(LongPredicate groups) {
+        return new Places(groups);
     }
 
     /** Goes through the lines once. */
     final class Places {
-        private final LongPredicate jobs;
+        private final LongPredicate groups;
         private final List<@Nullable String> hostsByNumber = new ArrayList<>(hosts.keySet());
         private final Iterator<byte[]> rest = blocks.iterator();
         private byte[] bytes = new byte[0];
         private int at;
         private long end;
-        private long job;
+        private long group;
         private @Nullable String host;
 
-        private Places(LongPredicate jobs) {
-            this.jobs = jobs;
+        private Places(LongPredicate groups) {
+            this.groups = groups;
         }
 
         @Nullable
@@ -93,12 +93,12 @@ final class WaitingLines {
                 long first = read();
                 int length = (int) (first / 2);
                 end += read() + length;
-                job += read();
+                group += read();
                 if (first % 2 == 1) {
                     host = hostsByNumber.get((int) read());
                 }
-                if (jobs.test(job)) {
-                    return new Place(end - length, length, job, host);
+                if (groups.test(group)) {
+                    return new Place(end - length, length, group, host);
                 }
             }
             return null;
