@@ -46,8 +46,10 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +71,8 @@ final class NodeEvaluation {
     private final LostTimeBooking booking = new LostTimeBooking();
     private final Map<String, List<LostTime>> lost = new HashMap<>();
     private final Map<String, List<Victims.Claim>> claims = new HashMap<>();
+    /** The ends of the outages, by their starts. */
+    private final NavigableMap<Long, Long> returns = new TreeMap<>();
     /** By the time at which the node went out. */
     private final Map<Long, Ended> continued = new HashMap<>();
 
@@ -116,6 +120,7 @@ final class NodeEvaluation {
                 .toList();
         hangs.forEach(hang -> ids.add(hang.id()));
         outages.all().forEach(outage -> ids.add(outage.id()));
+        outages.all().forEach(outage -> returns.put(outage.opener().at(), outage.until()));
         Map<String, NodeFault> faults = new LinkedHashMap<>();
         Ids faultIds = new Ids(tables.cluster);
         for (NodeFault fault : trouble.faults.all()) {
@@ -261,7 +266,9 @@ final class NodeEvaluation {
                     at - KernelFaults.BEFORE_FAILURE,
                     at + rules.kernelAfter(),
                     rules.catalogue());
-            claims.put(span.id(), Victims.of(outage, incident, planned, kernel, trouble.ends));
+            Map.Entry<Long, Long> before = returns.lowerEntry(at);
+            long backAt = before == null ? Long.MIN_VALUE : before.getValue();
+            claims.put(span.id(), Victims.of(outage, backAt, incident, planned, kernel, trouble.ends));
             used.usedEnds(requireNonNull(claims.get(span.id())), span.isOpen());
         }
     }

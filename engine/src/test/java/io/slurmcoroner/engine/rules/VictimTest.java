@@ -120,6 +120,21 @@ class VictimTest {
     }
 
     @Test
+    void aLaterOutageWithAPartDoesNotTakeTheVictimsOfTheSameNodesLastOne() {
+        Story accounted = new Story()
+                .accounts(Accounted.run(7, RunState.NODE_FAIL, "a2", 1001, 0, 3600))
+                .accounts(Accounted.event("a2", "DOWN", "Not responding", 3600, 3670))
+                .accounts(Accounted.run(8, RunState.NODE_FAIL, "a2", 1001, 3720, 3750))
+                .accounts(Accounted.event("a2", "DOWN", "smoke from PSU 2", 3750, 4000));
+
+        assertThat(accounted.incidents())
+                .extracting(each -> each.getVictims().stream()
+                        .map(victim -> victim.getJob().getId())
+                        .toList())
+                .containsExactly(List.of(7L), List.of(8L));
+    }
+
+    @Test
     void aLineAndARowOfOneRunAreOneVictimWithItsOwnersName() {
         fails().accounts(Accounted.run(7, RunState.FAILED, "a[1-4]", 1001, 0, 3600))
                 .drain(3601, "a3", "NHC: check 7 failed");

@@ -58,12 +58,14 @@ public final class Victims {
     /**
      * The claims of an outage.
      *
+     * @param backAt when the node's last outage before this one ended
      * @param told the incident that the outage belongs to
      * @param kernel the faults that the node's kernel logged around the outage's start
      * @param ends the node's, by their times
      */
     public static List<Claim> of(
             NodeOutage outage,
+            long backAt,
             Incident told,
             boolean planned,
             List<PartFault> kernel,
@@ -78,7 +80,7 @@ public final class Victims {
         for (List<RunEnd> sameTime :
                 ends.subMap(at - KERNEL_WITHIN, true, until, true).values()) {
             for (RunEnd end : sameTime) {
-                Ground ground = bySlurm(end, outage);
+                Ground ground = bySlurm(end, outage, backAt);
                 if (ground == Ground.WENT_DOWN && told.getPart() != null) {
                     ground = Ground.WENT_DOWN_WITH_PART;
                 }
@@ -96,7 +98,7 @@ public final class Victims {
         return claims;
     }
 
-    private static @Nullable Ground bySlurm(RunEnd end, NodeOutage outage) {
+    private static @Nullable Ground bySlurm(RunEnd end, NodeOutage outage, long backAt) {
         long at = outage.opener().at();
         // A node can drain for days before it goes down under its last job.
         boolean during = end.at() >= at - OUT_WITHIN && end.at() - SAME_MOMENT <= outage.until();
@@ -104,7 +106,9 @@ public final class Victims {
             case NODE_FAILED -> {
                 boolean down = outage.state() == OutageState.down
                         || outage.course().latest().down();
-                yield !during ? null : end.blamed() != null ? Ground.NAMED : down ? Ground.WENT_DOWN : null;
+                // What Slurm ended before the node last came back is no work of this outage, whatever part it names.
+                boolean wentDown = down && end.at() >= backAt;
+                yield !during ? null : end.blamed() != null ? Ground.NAMED : wentDown ? Ground.WENT_DOWN : null;
             }
             case NOT_LAUNCHED -> {
                 // The log tells of a requeue only after the epilog; accounting dates it at once.
