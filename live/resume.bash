@@ -16,7 +16,8 @@ expect "Kafka and the service are up, with no incident" incidents 'length == 0'
 
 echo "A node that was drained before the logs begin is never resumed."
 hang_a_job first
-scontrol update NodeName=cn01 State=DRAIN Reason="DIMM B2 failing, do not resume"
+# A reason that named a broken part would make the next scene's hang the third fault of a repeat offender.
+scontrol update NodeName=cn01 State=DRAIN Reason="kept for a benchmark, do not resume"
 # The log is rotated away, as logrotate does it.
 mv "$logs/slurmctld.log" "$logs/rotated-away"
 kill -USR2 "$(cat /run/slurmctld.pid)"
