@@ -44,7 +44,7 @@
             <version>3.5.0</version>
             <executions>
               <execution>
-                <phase>initialize</phase>
+                <phase>prepare-package</phase>
                 <goals>
                   <goal>clean</goal>
                 </goals>
@@ -220,15 +220,15 @@
                   <afterTransaction>${installed}/bin/coroner-package installed</afterTransaction>
                   <beforeRemoval>[ "$1" != 0 ] || ${installed}/bin/coroner-package removing</beforeRemoval>
                   <afterRemoval>[ ! -d /run/systemd/system ] || systemctl daemon-reload || true</afterRemoval>
-                  <generateIntermediateDirectories>
-                    <baseDirectory>${installed}</baseDirectory>
-                  </generateIntermediateDirectories>
                   <entries>
+                    <entry>
+                      <name>${installed}</name>
+                      <directory>true</directory>
+                    </entry>
                     <entry>
                       <name>${installed}</name>
                       <collect>
                         <from>${unpacked}</from>
-                        <directories>false</directories>
                         <excludes>
                           <exclude>man/**</exclude>
                           <exclude>completion/**</exclude>

@@ -2,6 +2,7 @@ package io.slurmcoroner.cli.doctor;
 
 import io.slurmcoroner.cli.options.KafkaOptions;
 import io.slurmcoroner.cli.options.SettingsOptions;
+import io.slurmcoroner.cli.settings.Credentials;
 import io.slurmcoroner.cli.settings.InputSettings;
 import io.slurmcoroner.cli.settings.KafkaSettings;
 import io.slurmcoroner.cli.settings.RuleSettings;
@@ -72,6 +73,12 @@ public final class DoctorCommand implements Callable<Integer> {
     public Integer call() {
         if (records < 1) {
             throw Failure.usage("--sample takes a number of records above zero");
+        }
+        if (paths.isEmpty() && !shared.settings().isGiven(RuleSettings.CLUSTER, "")) {
+            // The service gives this name to the lines that name none.
+            shared.override(
+                    RuleSettings.CLUSTER.key(),
+                    Credentials.localCluster(shared.settings()).orElse(null));
         }
         Settings settings = shared.settings();
         InputSettings.FileOptions files = InputSettings.fileOptions(settings, node, paths, Instant.now());
