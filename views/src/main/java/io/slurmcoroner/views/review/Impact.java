@@ -48,8 +48,8 @@ public record Impact(
         boolean usersIncomplete,
         double victimNodeHours,
         @Nullable Double victimGpuHours,
-        Relapses withinADay,
-        Relapses withinAWeek) {
+        Relapses withinDay,
+        Relapses withinWeek) {
     private static final int NODES_LISTED = 10;
 
     /** What one part cost. The part is null where none is known. */

@@ -96,7 +96,7 @@ final class ImpactTables {
 
     static FigureTable relapses(Impact impact) {
         List<FigureRow> rows = Stream.of(
-                        Map.entry("a day", impact.withinADay()), Map.entry("a week", impact.withinAWeek()))
+                        Map.entry("a day", impact.withinDay()), Map.entry("a week", impact.withinWeek()))
                 .filter(each -> each.getValue().returns() > 0)
                 .map(each -> {
                     double share = (double) each.getValue().failedAgain()

@@ -87,8 +87,8 @@ class ImpactTest {
         model.incidents().put(Examples.gpuFault("gpu3", hours(300), hours(301)));
         Impact impact = Review.of(model, TimeRange.ALWAYS).period().impact();
 
-        assertThat(impact.withinADay()).isEqualTo(new Impact.Relapses(4, 1));
-        assertThat(impact.withinAWeek()).isEqualTo(new Impact.Relapses(3, 1));
+        assertThat(impact.withinDay()).isEqualTo(new Impact.Relapses(4, 1));
+        assertThat(impact.withinWeek()).isEqualTo(new Impact.Relapses(3, 1));
     }
 
     @Test
