@@ -115,6 +115,13 @@ class PollCommandTest {
         assertThat(doctor()).doesNotContain("cannot be read");
     }
 
+    @Test
+    void eachRowOfAccountingCountsAsALineThatWasShipped() throws IOException {
+        String rows = "JobID|State|End\n7|FAILED|2026-03-05T10:00:00\n8|FAILED|2026-03-05T10:00:00\n";
+
+        assertThat(ship("jobs.txt", rows)).contains("shipped 2 lines");
+    }
+
     private List<Accounting> accounting() {
         List<Accounting> all = new ArrayList<>();
         try (TopicReader reader = new TopicReader(kafka, kafka.topics().logs())) {

@@ -27,6 +27,7 @@ final class AccountingShipper implements EventListener {
     private final List<Runnable> ofFile = new ArrayList<>();
     private final Map<String, List<AccountingRow>> unsent = new HashMap<>();
     private int unsentRows;
+    private long rowsBeyondRecords;
     private boolean isLog;
     private boolean refused;
 
@@ -65,6 +66,11 @@ final class AccountingShipper implements EventListener {
         send();
     }
 
+    /** Many rows share one record, but each was a line of its file. */
+    long rowsBeyondRecords() {
+        return rowsBeyondRecords;
+    }
+
     private void hold(Runnable row) {
         ofFile.add(row);
         if (ofFile.size() == MOST_HELD) {
@@ -90,8 +96,11 @@ final class AccountingShipper implements EventListener {
     }
 
     private void send() {
-        unsent.forEach((cluster, rows) ->
-                AccountingJson.write(cluster, options.backfill(), rows).forEach(sink::sendAccounting));
+        unsent.forEach((cluster, rows) -> {
+            List<byte[]> records = AccountingJson.write(cluster, options.backfill(), rows);
+            records.forEach(sink::sendAccounting);
+            rowsBeyondRecords += rows.size() - records.size();
+        });
         unsent.clear();
         unsentRows = 0;
     }

@@ -66,7 +66,10 @@ public final class FileShipper implements AutoCloseable {
     public long finish() {
         accounting.values().forEach(AccountingShipper::finish);
         sink.awaitAcknowledgements();
-        return sink.acknowledged();
+        return sink.acknowledged()
+                + accounting.values().stream()
+                        .mapToLong(AccountingShipper::rowsBeyondRecords)
+                        .sum();
     }
 
     @Override
