@@ -10,6 +10,7 @@ import io.slurmcoroner.schemas.Incident;
 import io.slurmcoroner.schemas.IncidentKind;
 import java.time.Duration;
 import java.util.List;
+import java.util.Random;
 import java.util.function.ObjIntConsumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
@@ -94,6 +95,24 @@ class CostTest {
         return fleet.stores().stream()
                 .mapToLong(store -> store.reads + store.writes + store.scans + store.bytesRead / 100)
                 .sum();
+    }
+
+    @Test
+    void tenTimesTheRateOfUnrelatedFailuresReadsAtMostTwelveTimesTheBytes() {
+        assertThat(bytesReadInAWeekOf(1500)).isLessThan(12 * bytesReadInAWeekOf(150));
+    }
+
+    /** At the higher rate, chance makes hundreds of chains, and each is judged by the whole week before it. */
+    private static long bytesReadInAWeekOf(int failures) {
+        Stages fleet = new Stages();
+        double[] times = new Random(1).doubles(failures, 0, 7 * 86_400).sorted().toArray();
+        for (int from = 0; from < failures; from += 50) {
+            Story batch = new Story();
+            IntStream.range(from, from + 50).forEach(i -> batch.drain(times[i], "a" + i, "NHC: check 7 failed"));
+            fleet.feedAtOnce(batch);
+        }
+        fleet.settle();
+        return fleet.stores().stream().mapToLong(store -> store.bytesRead).sum();
     }
 
     static Stream<Arguments> endlessShapes() {

@@ -24,6 +24,7 @@ final class CorrelateTables {
     final String cluster;
     final Rules rules;
     final UnfiledRuns unfiled;
+    final StormPast.Recent stormPasts;
     final Expiry expiry;
 
     final FirstHeard firstHeard;
@@ -119,7 +120,14 @@ final class CorrelateTables {
     private final DirtyKeys dirty;
 
     CorrelateTables(
-            String cluster, Rules rules, State state, DirtyKeys dirty, Publisher publisher, UnfiledRuns unfiled) {
+            String cluster,
+            Rules rules,
+            State state,
+            DirtyKeys dirty,
+            Publisher publisher,
+            UnfiledRuns unfiled,
+            StormPast.Recent stormPasts) {
+        this.stormPasts = stormPasts;
         this.unfiled = unfiled;
         this.cluster = cluster;
         this.rules = rules;

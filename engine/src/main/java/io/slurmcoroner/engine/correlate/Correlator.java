@@ -30,6 +30,7 @@ import java.util.function.Function;
 public final class Correlator extends Stage<ToCorrelate, CorrelateTables> {
     private final Function<String, Rules> rules;
     private final Publisher publisher;
+    private final StormPast.Recent stormPasts = new StormPast.Recent();
     private UnfiledRuns unfiled = UnfiledRuns.NONE;
 
     public Correlator(State state, Function<String, Rules> rules, Outbox outbox) {
@@ -49,7 +50,7 @@ public final class Correlator extends Stage<ToCorrelate, CorrelateTables> {
 
     @Override
     protected CorrelateTables open(String cluster) {
-        return new CorrelateTables(cluster, rules.apply(cluster), state, dirty, publisher, unfiled);
+        return new CorrelateTables(cluster, rules.apply(cluster), state, dirty, publisher, unfiled, stormPasts);
     }
 
     @Override

@@ -110,6 +110,7 @@ final class StormAggregate {
             long until = tables.expiry.ofIncident(members.stream().anyMatch(Member::open));
             tables.slots.update(keyOf(start), Slot.of(start, members, old, rules), until);
         }
+        tables.stormPasts.slotChanged(tables, family, start);
         Slot now = slot(start);
         if (oldStorm == null && !Objects.equals(old == null ? null : old.nodes(), now == null ? null : now.nodes())) {
             changedPast.add(start);
@@ -148,11 +149,7 @@ final class StormAggregate {
             return null;
         }
         long start = chain.get(0).start();
-        StormOdds odds = StormOdds.of(
-                Table.values(tables.slots.between(
-                        Key.of(family), start - rules.storms().past(), start - 1)),
-                start,
-                rules);
+        StormOdds odds = tables.stormPasts.oddsAt(tables, family, start);
         if (tables.candidates.update(
                 keyOf(start), new Candidate(start, odds.perYear()), tables.expiry.ofIncident(false))) {
             markStorm(chain.get(0).stormStart());
@@ -210,6 +207,7 @@ final class StormAggregate {
         for (Slot slot : chain) {
             if (!Objects.equals(slot.stormStart(), storm) || !Objects.equals(slot.knownSplit(), split)) {
                 tables.slots.grow(keyOf(slot.start()), slot.in(storm, split), 0);
+                tables.stormPasts.slotChanged(tables, family, slot.start());
                 if (storm == null || slot.stormStart() == null) {
                     changedPast.add(slot.start());
                 }

@@ -8,7 +8,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -31,27 +33,49 @@ public record StormOdds(long perYear, int nodes) {
 
     private record NodeDay(String node, long day) {}
 
-    /** The past is the family's slots within {@code storm.past} before the chain's start, oldest first. */
-    public static StormOdds of(List<Slot> past, long start, Rules rules) {
-        Rules.Storms storms = rules.storms();
-        Set<NodeDay> failures = new HashSet<>();
-        long first = start;
-        for (Slot slot : past) {
+    /** The failures outside storms in some slots of one family. */
+    public static final class Failures {
+        private final Map<NodeDay, Integer> slotsByNodeDay = new HashMap<>();
+        private final NavigableSet<Long> starts = new TreeSet<>();
+
+        public void add(Slot slot) {
             if (slot.stormStart() == null) {
-                first = Math.min(first, slot.start());
-                slot.nodes().forEach(node -> failures.add(new NodeDay(node, Math.floorDiv(slot.start(), DAY))));
+                starts.add(slot.start());
+                count(slot, 1);
             }
         }
+
+        public void remove(Slot slot) {
+            if (starts.remove(slot.start())) {
+                count(slot, -1);
+            }
+        }
+
+        private void count(Slot slot, int change) {
+            for (String node : slot.nodes()) {
+                slotsByNodeDay.merge(
+                        new NodeDay(node, Math.floorDiv(slot.start(), DAY)),
+                        change,
+                        (a, b) -> a + b == 0 ? null : a + b);
+            }
+        }
+    }
+
+    /** The past is the family's slots within {@code storm.past} before the chain's start. */
+    public static StormOdds of(Failures past, long start, Rules rules) {
+        Rules.Storms storms = rules.storms();
+        int failures = past.slotsByNodeDay.size();
+        long first = past.starts.isEmpty() ? start : past.starts.first();
         double span = (double) Math.max(start - first, SHORTEST_PAST);
         // A count is itself off by about its root, and a quiet week must not make the next one's chains look rare.
-        double rate = (failures.size() + 2 * Math.sqrt(Math.max(failures.size() - FEW, 0))) / span;
+        double rate = (failures + 2 * Math.sqrt(Math.max(failures - FEW, 0))) / span;
         double follows = 1 - Math.exp(-rate * storms.gap());
         double chains = rate * storms.chance() * Math.max(1 - follows, 0.01);
         int nodes = storms.nodes();
         while (nodes < Slot.MOST_NODES && chains * Math.pow(follows, nodes - 1) >= 1) {
             nodes++;
         }
-        return new StormOdds(Math.round(failures.size() / span * 365 * DAY), nodes);
+        return new StormOdds(Math.round(failures / span * 365 * DAY), nodes);
     }
 
     /** Whether enough of the members share a job, an array or a named file server, which chance does not give. */
