@@ -30,6 +30,7 @@ public final class StreamMeters {
     private final AtomicLong betweenStages = new AtomicLong();
     private final AtomicLong dirtyKeys = new AtomicLong();
     private final AtomicLong dueKeys = new AtomicLong();
+    private final ThreadLocal<Boolean> backlog = ThreadLocal.withInitial(() -> false);
     private final ClusterGauges clusters;
     private final TimeOffsets timeOffsets;
 
@@ -86,6 +87,15 @@ public final class StreamMeters {
     /** Whether a stage of this process has keys left to evaluate. */
     public boolean hasDueKeys() {
         return dueKeys.get() > 0;
+    }
+
+    /** Notes what the last poll of this stream thread has shown. */
+    public void threadHasBacklog(boolean has) {
+        backlog.set(has);
+    }
+
+    public boolean threadHasBacklog() {
+        return backlog.get();
     }
 
     public void recordRead() {

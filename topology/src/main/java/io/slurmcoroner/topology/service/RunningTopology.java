@@ -7,11 +7,13 @@ import io.slurmcoroner.topology.inner.InputOffsets;
 import io.slurmcoroner.topology.inner.Rebuild;
 import io.slurmcoroner.topology.metrics.StreamMeters;
 import io.slurmcoroner.topology.stream.CoronerTopology;
+import io.slurmcoroner.topology.stream.EarlyCommits;
 import io.slurmcoroner.topology.stream.TopologyOptions;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.CommonClientConfigs;
@@ -19,6 +21,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.StreamsException;
 
 /** The topology, running against a Kafka cluster. */
@@ -40,15 +43,17 @@ public final class RunningTopology implements AutoCloseable {
         this.options = options;
         TopologyOptions topology = options.topology();
         backfill = new BackfillWatch(options, this::hasBackfillToRead);
+        Properties properties = StreamsProperties.of(
+                topology.applicationId(),
+                options.stateDir(),
+                options.threads(),
+                options.stateMemoryBytes(),
+                options.client());
+        properties.putIfAbsent(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, EarlyCommits.WITH_BACKLOG.toMillis());
         streams = new KafkaStreams(
                 CoronerTopology.build(topology, meters),
-                StreamsProperties.of(
-                        topology.applicationId(),
-                        options.stateDir(),
-                        options.threads(),
-                        options.stateMemoryBytes(),
-                        options.client()),
-                new StreamsClients(topology, () -> meters.hasDueKeys() || backfill.hopsBehind(), registry));
+                properties,
+                new StreamsClients(topology, backfill::hopsBehind, meters, registry));
         this.meters = meters;
         this.kafkaAnswers = kafkaAnswers;
         failures = new ThreadFailures(kafkaAnswers, registry);

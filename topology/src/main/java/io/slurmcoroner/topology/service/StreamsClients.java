@@ -3,6 +3,7 @@ package io.slurmcoroner.topology.service;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.slurmcoroner.input.text.Text;
+import io.slurmcoroner.topology.metrics.StreamMeters;
 import io.slurmcoroner.topology.stream.TopologyOptions;
 import java.time.Duration;
 import java.util.Collection;
@@ -11,6 +12,7 @@ import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
@@ -30,18 +32,24 @@ import org.slf4j.LoggerFactory;
 final class StreamsClients implements KafkaClientSupplier {
     private static final Logger LOG = LoggerFactory.getLogger(StreamsClients.class);
 
+    // A poll that gives so much. The first is Streams' max.poll.records.
+    private static final int BACKLOG_RECORDS = 1000;
+    private static final int BACKLOG_BYTES = 512 << 10;
+
+    private final StreamMeters meters;
     private final Pattern inputs;
     private final String backfill;
     private final BooleanSupplier stagesBehind;
     private final Counter lost;
 
-    StreamsClients(TopologyOptions options, BooleanSupplier stagesBehind, MeterRegistry meters) {
+    StreamsClients(TopologyOptions options, BooleanSupplier hopsBehind, StreamMeters meters, MeterRegistry registry) {
+        this.meters = meters;
         inputs = options.inputs();
         backfill = options.topics().backfill();
-        this.stagesBehind = stagesBehind;
+        stagesBehind = () -> meters.hasDueKeys() || hopsBehind.getAsBoolean();
         lost = Counter.builder("coroner.lost.records")
                 .description("Input records that Kafka deleted before they were read")
-                .register(meters);
+                .register(registry);
     }
 
     @Override
@@ -58,7 +66,9 @@ final class StreamsClients implements KafkaClientSupplier {
             @Override
             public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
                 try {
-                    return gate.around(() -> super.poll(timeout));
+                    ConsumerRecords<byte[], byte[]> records = gate.around(() -> super.poll(timeout));
+                    meters.threadHasBacklog(isBacklog(records));
+                    return records;
                 } catch (OffsetOutOfRangeException e) {
                     Map<TopicPartition, Long> places = e.offsetOutOfRangePartitions();
                     beginningOffsets(places.keySet())
@@ -68,6 +78,14 @@ final class StreamsClients implements KafkaClientSupplier {
                 }
             }
         };
+    }
+
+    private static boolean isBacklog(ConsumerRecords<byte[], byte[]> records) {
+        long bytes = 0;
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            bytes += record.serializedValueSize();
+        }
+        return records.count() >= BACKLOG_RECORDS || bytes >= BACKLOG_BYTES;
     }
 
     private void tell(TopicPartition partition, long missed) {

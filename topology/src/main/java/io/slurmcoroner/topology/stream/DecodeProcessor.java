@@ -42,6 +42,7 @@ final class DecodeProcessor extends ContextualFixedKeyProcessor<byte[], byte[], 
     private final LineParser parser;
     private @Nullable TaskId task;
     private OpenBatch batch;
+    private EarlyCommits commits;
 
     DecodeProcessor(TopologyOptions options, StreamMeters meters, Map<TaskId, OpenBatch> openBatches) {
         this.options = options;
@@ -58,6 +59,7 @@ final class DecodeProcessor extends ContextualFixedKeyProcessor<byte[], byte[], 
         task = context.taskId();
         batch = new OpenBatch(options, meters);
         openBatches.put(task, batch);
+        commits = new EarlyCommits(context, meters);
     }
 
     @Override
@@ -81,6 +83,7 @@ final class DecodeProcessor extends ContextualFixedKeyProcessor<byte[], byte[], 
             logRecord(record, origin);
         }
         meters.recordRead();
+        commits.worked();
         if (batch.isFull() || batch.isOpen() != wasOpen) {
             // Never the same value twice, which a table might one day take for no change.
             String state = batch.isFull() ? FULL : "opened at " + origin.topic() + "/" + origin.offset();
@@ -178,6 +181,7 @@ final class DecodeProcessor extends ContextualFixedKeyProcessor<byte[], byte[], 
         // Streams also closes a processor that it never initialised.
         if (task != null) {
             batch.close();
+            commits.cancel();
             openBatches.remove(task, batch);
         }
     }

@@ -9,6 +9,9 @@ import org.apache.kafka.streams.processor.api.RecordMetadata;
 
 /** What one Decode task has read since it last sent anything. If its transaction aborts, this goes with the task. */
 final class OpenBatch {
+    /** The more a batch holds, the fewer rows of jobs and nodes are written twice. */
+    private static final int MOST_FACTS = 4 * Router.BATCH;
+
     private static final int MOST_CHARACTERS = 4 << 20;
 
     private final StreamMeters meters;
@@ -51,7 +54,7 @@ final class OpenBatch {
     }
 
     boolean isFull() {
-        return router.held() >= Router.BATCH || characters >= MOST_CHARACTERS;
+        return router.held() >= MOST_FACTS || characters >= MOST_CHARACTERS;
     }
 
     void send(Consumer<Output> sink) {

@@ -1,8 +1,11 @@
 package io.slurmcoroner.topology.stream;
 
+import static java.util.Objects.requireNonNull;
+
 import io.slurmcoroner.engine.format.StateFailure;
 import io.slurmcoroner.engine.state.DirtyKeys;
 import io.slurmcoroner.engine.state.EncodedState;
+import io.slurmcoroner.engine.state.LastKeys;
 import io.slurmcoroner.engine.state.Stage;
 import io.slurmcoroner.engine.state.State;
 import io.slurmcoroner.topology.metrics.StreamMeters;
@@ -33,6 +36,7 @@ abstract class StageProcessor<I> extends ContextualProcessor<String, Output, Str
     private final String storeName;
     private TopicOutbox outbox;
     private Stage<I, ?> stage;
+    private @Nullable EarlyCommits commits;
     private @Nullable Cancellable sweeps;
     private @Nullable Cancellable ticks;
     private int countedDirty;
@@ -56,10 +60,11 @@ abstract class StageProcessor<I> extends ContextualProcessor<String, Output, Str
     @Override
     public final void init(ProcessorContext<String, Output> context) {
         super.init(context);
-        State state = new EncodedState(new KafkaStore(context.getStateStore(storeName)));
+        State state = new EncodedState(new LastKeys(new KafkaStore(context.getStateStore(storeName))));
         state.advanceTo(context.currentSystemTimeMs());
         outbox = new TopicOutbox(options, meters, name);
         stage = open(state, outbox);
+        commits = new EarlyCommits(context, meters);
         sweeps = context.schedule(
                 SWEEP,
                 PunctuationType.WALL_CLOCK_TIME,
@@ -97,6 +102,7 @@ abstract class StageProcessor<I> extends ContextualProcessor<String, Output, Str
                         || stage.dirtyKeys().dueCount() > MOST_DUE);
         stage.save();
         outbox.drain(output -> output.forward(context()));
+        requireNonNull(commits).worked();
         tickWhileDirty();
     }
 
@@ -131,6 +137,9 @@ abstract class StageProcessor<I> extends ContextualProcessor<String, Output, Str
     @Override
     public void close() {
         Stream.of(sweeps, ticks).filter(Objects::nonNull).forEach(Cancellable::cancel);
+        if (commits != null) {
+            commits.cancel();
+        }
         sweeps = null;
         ticks = null;
         count(0, 0);

@@ -18,6 +18,7 @@ import io.slurmcoroner.topology.metrics.StreamMeters;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -108,7 +109,7 @@ public final class TopicOutbox implements Outbox {
                         CoronerTopology.TO_SESSIONIZE,
                         partition,
                         batch.cluster(),
-                        batch.items(),
+                        byJob(batch.items()),
                         items -> StoredFormat.of(ToSessionize.Batch.class)
                                 .encode(new ToSessionize.Batch(batch.cluster(), items), 0)),
                 (batch, partition) -> addBatch(
@@ -120,6 +121,13 @@ public final class TopicOutbox implements Outbox {
                                 .encode(new ToCorrelate.Batch(batch.cluster(), items), 0)));
         outputs.forEach(sink);
         outputs.clear();
+    }
+
+    /** So that a batch which is halved does not part a job's cancel request from its other lines. */
+    private static List<ToSessionize> byJob(List<ToSessionize> items) {
+        return items.stream()
+                .sorted(Comparator.comparingLong(ToSessionize::spread))
+                .toList();
     }
 
     /** Halves a batch until its records are small, which also bounds the work that the next stage does at once. */
