@@ -49,7 +49,8 @@ started=$SECONDS
 expect "it says what it found" eval "grep -c -e '^Cluster: live' -e '^Logs: /var/log/slurm/slurmctld.log' \
     -e '^Accounting: slurmdbd' -e '^Pages: to the webhook' '$logs/coroner.out' | grep -x 4"
 expect "it has the past year's $past outages, and none of another cluster" has_the_past
-loaded=$((SECONDS - started))
+loaded=$((SECONDS - started)) load=$(cut -d' ' -f1 /proc/loadavg)
+cpu=$(awk '$1 == "usage_usec" { printf "%d", $2 / 1e6 }' /run/cgroup2/system.slice/coroner.service/cpu.stat)
 
 echo "A real hang pages, and the past does not."
 hang_a_job real
@@ -66,7 +67,8 @@ memory=$(megabytes VmRSS) peak=$(megabytes VmHWM)
 kill "$file_server"
 
 echo "The first page came $first_page s after the first command, and $took s after the drain."
-echo "The past year was there $loaded s after the start. The service holds $memory MB, and $peak MB at its peak."
+echo "The past year was there $loaded s after the start, for $cpu s of the service's CPU, at a load of $load on $(nproc) cores."
+echo "The service holds $memory MB, and $peak MB at its peak."
 check "the page took at most 45 s, the past a minute, and the service under 600 MB" \
     test "$took" -le 45 -a "$loaded" -le 60 -a "$peak" -gt 0 -a "$peak" -lt 600
 echo "The story played through."
