@@ -65,7 +65,8 @@ public final class Figures {
     }
 
     void row(String name, List<Double> figures) {
-        table.add(Stream.concat(Stream.of(name), figures.stream().map(figure -> text("%,.2f", figure)))
+        table.add(Stream.concat(
+                        Stream.of(name), figures.stream().map(figure -> figure.isNaN() ? "" : text("%,.2f", figure)))
                 .toList());
     }
 

@@ -2,6 +2,7 @@ package io.slurmcoroner.bench.measure;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slurmcoroner.bench.measure.TopicCommands.Took;
 import io.slurmcoroner.bench.process.ChildProcess;
 import io.slurmcoroner.bench.process.Launch;
 import io.slurmcoroner.bench.process.ProductSettings;
@@ -18,9 +19,11 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Loads a year of history while hangs happen, and times every command on the topics before and after. */
 final class HistoryLoad {
@@ -36,9 +39,8 @@ final class HistoryLoad {
     private final Path logs;
     private final List<MatchResult> hangs;
 
-    /** One release's figures, in seconds. Those of the commands are by name. */
-    private record Result(
-            double load, double serviceCpu, double liveHang, Map<String, Double> small, Map<String, Double> large) {}
+    /** One release's figures. The load's CPU is the service's, and the commands are by name. */
+    private record Result(Took load, double liveHang, Map<String, Took> small, Map<String, Took> large) {}
 
     private HistoryLoad(Options options, Scratch scratch) throws IOException {
         this.options = options;
@@ -63,35 +65,47 @@ final class HistoryLoad {
         Result product = measure.run(() -> Launch.coroner(""), options.recording("history"), DAILY_RUNS);
 
         List<Result> both = old == null ? List.of(product) : List.of(old, product);
-        figures.columns("Seconds", old == null ? List.of("This") : List.of("Other release", "This"));
-        figures.row(
-                "The load, from the start of `ship`",
-                both.stream().map(Result::load).toList());
-        figures.row(
-                "The service's CPU in it", both.stream().map(Result::serviceCpu).toList());
-        figures.row(
-                "The slowest live hang in it",
-                both.stream().map(Result::liveHang).toList());
+        figures.columns(
+                "Seconds",
+                old == null ? List.of("This", "its CPU") : List.of("Other release", "its CPU", "This", "its CPU"));
+        row(figures, "The load, from the start of `ship`", both, Result::load);
+        row(figures, "The slowest live hang in it", both, each -> new Took(each.liveHang(), Double.NaN));
         for (String name : product.small().keySet()) {
-            figures.row(
+            row(
+                    figures,
                     "`" + name + "`, no past",
-                    both.stream().map(each -> each.small().get(name)).toList());
-            figures.row(
+                    both,
+                    each -> requireNonNull(each.small().get(name)));
+            row(
+                    figures,
                     "`" + name + "`, after the load",
-                    both.stream().map(each -> each.large().get(name)).toList());
+                    both,
+                    each -> requireNonNull(each.large().get(name)));
         }
         if (old != null) {
-            figures.atLeast("the load, times as fast as the other release", old.load() / product.load(), 2);
+            figures.atLeast(
+                    "the load, times as fast as the other release",
+                    old.load().seconds() / product.load().seconds(),
+                    2);
         }
         figures.atMost("the slowest live hang, in seconds", product.liveHang(), 10);
         for (String name : TopicCommands.DAILY) {
             figures.atMost(
                     "`" + name + "` after the load / with no past",
-                    requireNonNull(product.large().get(name))
-                            / requireNonNull(product.small().get(name)),
+                    requireNonNull(product.large().get(name)).seconds()
+                            / requireNonNull(product.small().get(name)).seconds(),
                     2);
         }
         return figures;
+    }
+
+    private static void row(Figures figures, String name, List<Result> releases, Function<Result, Took> figure) {
+        figures.row(
+                name,
+                releases.stream()
+                        .map(figure)
+                        .flatMap(took -> Stream.of(took.seconds(), took.cpuSeconds()))
+                        .toList());
     }
 
     /** Each release gets a broker of its own, so that neither meets a warmer one. */
@@ -111,13 +125,19 @@ final class HistoryLoad {
                 try (LiveHangs live = new LiveHangs(track.kafka())) {
                     live.send();
                     awaitAll(live, run);
-                    Map<String, Double> small = time(commands, subject(live, LiveHangs.NODE, LiveHangs.JOB), dailyRuns);
+                    // Untimed: the launcher may make its archive of classes, and the broker is cold.
+                    commands.time(
+                            TopicCommands.about(subject(live, LiveHangs.NODE, LiveHangs.JOB), LiveHangs.NODE)
+                                    .get(0),
+                            1);
+                    Map<String, Took> small = time(commands, subject(live, LiveHangs.NODE, LiveHangs.JOB), dailyRuns);
 
                     double cpuBefore = run.cpuSeconds();
                     double seconds = load(commands, live, run, track);
                     double cpu = run.cpuSeconds() - cpuBefore;
                     double worst = awaitAll(live, run);
-                    Result result = new Result(seconds, cpu, worst, small, time(commands, pastHang(live), dailyRuns));
+                    Result result =
+                            new Result(new Took(seconds, cpu), worst, small, time(commands, pastHang(live), dailyRuns));
                     run.stop();
                     return result;
                 }
@@ -157,9 +177,9 @@ final class HistoryLoad {
         return live.takeWorstSeconds();
     }
 
-    private Map<String, Double> time(TopicCommands commands, TopicCommands.Subject subject, int dailyRuns)
+    private Map<String, Took> time(TopicCommands commands, TopicCommands.Subject subject, int dailyRuns)
             throws IOException {
-        Map<String, Double> seconds = new LinkedHashMap<>();
+        Map<String, Took> seconds = new LinkedHashMap<>();
         for (TopicCommands.Command command : TopicCommands.about(subject, LiveHangs.NODE)) {
             if (command.daily() || !options.productOnly) {
                 seconds.put(command.name(), commands.time(command, command.daily() ? options.repeats(dailyRuns) : 1));

@@ -16,6 +16,8 @@ record TopicCommands(Supplier<ProcessBuilder> launcher, Path settings, Scratch s
     /** Their time must not grow with the past. */
     static final List<String> DAILY = List.of("status", "node", "why", "ack");
 
+    record Took(double seconds, double cpuSeconds) {}
+
     /** What is asked about: a job that hung on a node. */
     record Subject(String node, long job, String incident) {}
 
@@ -51,22 +53,25 @@ record TopicCommands(Supplier<ProcessBuilder> launcher, Path settings, Scratch s
                 Command.of("doctor", "line", "doctor"));
     }
 
-    /** The median of so many runs, in seconds. */
-    double time(Command command, int runs) throws IOException {
+    /** The medians of so many runs. */
+    Took time(Command command, int runs) throws IOException {
         List<Double> seconds = new ArrayList<>();
+        List<Double> cpu = new ArrayList<>();
         for (int run = 0; run < runs; run++) {
             Path output = scratch.fresh(command.arguments().get(0) + ".out");
+            double cpuBefore = ChildProcess.cpuSecondsOfEnded();
             long began = System.nanoTime();
             try (ChildProcess child = start(command.arguments(), output)) {
                 // Its status tells what it found, and nobody polls here.
                 child.finish(command.name().equals("doctor") ? 1 : 0);
             }
             seconds.add(Wait.secondsSince(began));
+            cpu.add(ChildProcess.cpuSecondsOfEnded() - cpuBefore);
             if (!Files.readString(output).contains(command.says())) {
                 throw Failure.of(command.name() + " did not say \"" + command.says() + "\"; see " + output);
             }
         }
-        return Figures.percentile(seconds, 0.5);
+        return new Took(Figures.percentile(seconds, 0.5), Figures.percentile(cpu, 0.5));
     }
 
     ChildProcess start(List<String> arguments, Path output) {

@@ -81,7 +81,7 @@ final class NodeAggregate {
         if (start != null
                 && start.is(Kind.JOB_STARTED)
                 && (start.message().nodes() == null
-                        || HostList.expand(start.message().nodes()).contains(node))) {
+                        || HostList.contains(start.message().nodes(), node))) {
             // It proves that the node was in service, and after a long run it has expired here.
             add(Starts.Start.of(start));
         }

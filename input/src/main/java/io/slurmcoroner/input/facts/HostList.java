@@ -48,6 +48,37 @@ public final class HostList {
                 : parse(list).stream().mapToLong(parts -> count(list, parts)).sum();
     }
 
+    /** Whether {@link #expand} would give this name, and it throws likewise. Nothing is expanded. */
+    public static boolean contains(String list, String name) {
+        return isName(list) ? list.equals(name) : parse(list).stream().anyMatch(parts -> gives(parts, 0, name, 0));
+    }
+
+    private static boolean gives(List<Part> parts, int index, String name, int from) {
+        Part part = parts.get(index);
+        if (!name.startsWith(part.text(), from)) {
+            return false;
+        }
+        int start = from + part.text().length();
+        if (part.ranges().isEmpty()) {
+            return start == name.length();
+        }
+        // What follows the bracket may begin with digits too.
+        for (int end = start + 1;
+                end <= Math.min(name.length(), start + MAX_DIGITS) && isDigit(name.charAt(end - 1));
+                end++) {
+            String digits = name.substring(start, end);
+            long number = Long.parseLong(digits);
+            boolean inRange = part.ranges().stream()
+                    .anyMatch(range -> range.first() <= number
+                            && number <= range.last()
+                            && pad(number, range.width()).equals(digits));
+            if (inRange && gives(parts, index + 1, name, end)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Whether {@link #expand} would accept it. Nothing is expanded. */
     public static boolean isValid(String list) {
         try {

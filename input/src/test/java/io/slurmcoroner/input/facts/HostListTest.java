@@ -7,11 +7,27 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HostListTest {
+    @Test
+    void containsAgreesWithExpand() {
+        List<String> lists =
+                List.of("cn1", "cn[1-12]", "cn[08-11,100],gpu1", "r[1-2]n[01-02]", "r[1-11][0-1]", "c[9-10]0-ib");
+        List<String> names = lists.stream()
+                .flatMap(list -> HostList.expand(list).stream())
+                .flatMap(name -> Stream.of(name, name + "0", name.substring(1)))
+                .toList();
+        for (String list : lists) {
+            assertThat(names.stream().filter(name -> HostList.contains(list, name)))
+                    .as(list)
+                    .hasSameElementsAs(HostList.expand(list));
+        }
+    }
+
     @Test
     void commasCountInsideAndOutsideBrackets() {
         assertThat(HostList.expand("cn[08-10,7],gpu1")).containsExactly("cn08", "cn09", "cn10", "cn7", "gpu1");

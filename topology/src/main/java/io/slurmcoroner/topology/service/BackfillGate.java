@@ -17,8 +17,12 @@ import org.apache.kafka.common.TopicPartition;
  * stages, so it would otherwise fill their topics with history, and live lines would wait behind all of it.
  */
 final class BackfillGate {
-    /** About a second's work for the later stages, where every job is killed. */
-    static final int TURN_BYTES = 3 << 20;
+    /** Each turn is sized so that it takes this long through all stages. A live line may wait for two. */
+    static final Duration TURN = Duration.ofSeconds(2);
+
+    static final int FIRST_TURN_BYTES = 1 << 20;
+    private static final int LEAST_TURN_BYTES = 128 << 10;
+    private static final int MOST_TURN_BYTES = 8 << 20;
 
     /** What a turn has read shows as lag only after a commit and a fetch. */
     static final Duration REST = Duration.ofMillis(150);
@@ -28,7 +32,9 @@ final class BackfillGate {
     private final BooleanSupplier stagesBehind;
     private final LongSupplier nanoTime;
     private final List<TopicPartition> held = new ArrayList<>();
-    private long bytesLeft = TURN_BYTES;
+    private long turnBytes = FIRST_TURN_BYTES;
+    private long bytesLeft = FIRST_TURN_BYTES;
+    private long turnBeganAt;
     private long lastReadAt;
 
     /** @param stagesBehind whether there is work that this consumer's lag does not show */
@@ -42,7 +48,9 @@ final class BackfillGate {
     /** Backfill is paused only during the poll, so that Streams finds its partitions as it left them. */
     ConsumerRecords<byte[], byte[]> around(Supplier<ConsumerRecords<byte[], byte[]>> poll) {
         if (bytesLeft <= 0 && nanoTime.getAsLong() - lastReadAt >= REST.toNanos() && !isBehind()) {
-            bytesLeft = TURN_BYTES;
+            double fit = (double) TURN.toNanos() / (nanoTime.getAsLong() - turnBeganAt);
+            turnBytes = Math.max(LEAST_TURN_BYTES, Math.min(MOST_TURN_BYTES, (long) (turnBytes * Math.min(fit, 2))));
+            bytesLeft = turnBytes;
         }
         if (bytesLeft <= 0) {
             hold();
@@ -91,6 +99,7 @@ final class BackfillGate {
         }
         if (bytesLeft < before) {
             lastReadAt = nanoTime.getAsLong();
+            turnBeganAt = before == turnBytes ? lastReadAt : turnBeganAt;
         }
     }
 }

@@ -25,7 +25,7 @@ class BackfillGateTest {
     void readOneTurn() {
         consumer.assign(List.of(BACKFILL, LIVE));
         consumer.updateBeginningOffsets(Map.of(BACKFILL, 0L, LIVE, 0L));
-        add(BACKFILL, 0, BackfillGate.TURN_BYTES);
+        add(BACKFILL, 0, BackfillGate.FIRST_TURN_BYTES);
         assertThat(poll()).containsExactly(BACKFILL);
         add(BACKFILL, 1, 100);
     }
@@ -47,6 +47,24 @@ class BackfillGateTest {
     void theNextTurnWaitsUntilTheLastCanHaveShownAsLag() {
         assertThat(poll()).isEmpty();
         rest();
+        assertThat(poll()).containsExactly(BACKFILL);
+    }
+
+    @Test
+    void afterASlowTurnTheNextIsSmaller() {
+        now += 4 * BackfillGate.TURN.toNanos();
+        add(BACKFILL, 2, BackfillGate.FIRST_TURN_BYTES / 4);
+        assertThat(poll()).containsExactly(BACKFILL);
+        add(BACKFILL, 3, 100);
+        assertThat(poll()).isEmpty();
+    }
+
+    @Test
+    void afterAQuickTurnTheNextIsLarger() {
+        rest();
+        add(BACKFILL, 2, BackfillGate.FIRST_TURN_BYTES);
+        assertThat(poll()).containsExactly(BACKFILL);
+        add(BACKFILL, 3, 100);
         assertThat(poll()).containsExactly(BACKFILL);
     }
 

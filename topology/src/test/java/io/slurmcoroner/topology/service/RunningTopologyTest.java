@@ -165,7 +165,7 @@ class RunningTopologyTest {
         try (var producer = kafka.producer(Map.of())) {
             byte[] noise = "x".repeat(10_000).getBytes(StandardCharsets.UTF_8);
             Stream.concat(
-                            Stream.generate(() -> noise).limit(5L * BackfillGate.TURN_BYTES / noise.length),
+                            Stream.generate(() -> noise).limit(8L * BackfillGate.FIRST_TURN_BYTES / noise.length),
                             new Story().drain(0, "a1", "fan").lines().stream().map(line -> line.envelope("lab")))
                     .forEach(value -> {
                         var unused = producer.send(
