@@ -176,14 +176,14 @@ class ClusterStatusTest {
         ClusterStatus status = of(Examples.hang("cn01", 1, KILLED), broken);
 
         assertThat(Examples.printed(layout -> new StatusText(layout, Times.UTC).print(status)))
-                .startsWith("1 node is broken and still in service. 1 node still out")
+                .startsWith("1 node looks broken and is still in service. 1 node still out")
                 .containsSubsequence(
                         "gpu7 has a failed GPU",
                         "scontrol update NodeName=gpu7 State=DRAIN 'Reason=GPU failed'",
                         "Faults");
         assertThat(status.open()).isEmpty();
         assertThat(node("gpu7", broken))
-                .startsWith("gpu7 is broken and still in service")
+                .startsWith("gpu7 looks broken and is still in service")
                 .contains("State=DRAIN");
     }
 }
