@@ -175,7 +175,9 @@ class PollCommandTest {
 
         assertThat(Coroner.run("poll", "--config", settings, "--once").err()).contains("sent 2 nodes, 1 out");
         assertThat(doctor())
-                .contains("kill-wait is 30 s, but Slurm says KillWait = 45 s")
+                .contains(
+                        "kill-wait is 30 s, but Slurm says KillWait = 45 s",
+                        "WARNING Cluster default: no slurmd or slurmstepd lines")
                 .doesNotContain("No fresh poll", "cannot be read");
     }
 

@@ -103,10 +103,13 @@ final class CoverageChecks {
 
     private void nodes(Rules rules) {
         if (cluster.nodeLines == 0) {
-            found.add(CheckResult.problem(
-                    "no slurmd or slurmstepd lines from any node. A step that will not die shows only"
-                            + " if it drains its node.",
-                    SHIP_STEPS));
+            String missing =
+                    "no slurmd or slurmstepd lines from any node. A step that will not die shows only if it drains its node.";
+            // The controller's log with polls is the default installation, which is whole as far as it goes.
+            found.add(
+                    cluster.polls.polled()
+                            ? CheckResult.warning(missing, SHIP_STEPS)
+                            : CheckResult.problem(missing, SHIP_STEPS));
             return;
         }
         Set<String> absent = new HashSet<>(cluster.busyNodes);
