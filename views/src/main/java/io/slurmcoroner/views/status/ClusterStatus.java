@@ -85,7 +85,8 @@ public record ClusterStatus(
                 .count();
         return nodes == 0
                 ? ofOut
-                : Text.count(nodes, "node") + (nodes == 1 ? " looks broken and is" : " look broken and are") + " still in service. " + ofOut;
+                : Text.count(nodes, "node") + (nodes == 1 ? " looks broken and is" : " look broken and are")
+                        + " still in service. " + ofOut;
     }
 
     private static int count(List<OutGroup> groups, OutGroup.Section section) {

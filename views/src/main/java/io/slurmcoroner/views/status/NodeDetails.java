@@ -76,7 +76,9 @@ public record NodeDetails(
                 node.name()
                         + (lead == null
                                 ? " is not known to be out"
-                                : out == null ? " looks broken and is still in service" : live ? " is out" : " is still out")
+                                : out == null
+                                        ? " looks broken and is still in service"
+                                        : live ? " is out" : " is still out")
                         + (live ? "" : " where the logs end"),
                 out,
                 facts,
