@@ -8,7 +8,9 @@ import io.slurmcoroner.input.facts.Kind;
 import io.slurmcoroner.input.facts.Message;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +79,9 @@ final class LineForm {
 
     /** The form of the line from {@code start} on; null if another job's line would not have the same. */
     static @Nullable LineForm of(String line, int start, Message said, Function<String, @Nullable Message> parser) {
-        Example example = new Example(line, start, said, parser);
+        // One changed line is held against several guesses.
+        Map<String, @Nullable Message> parsed = new HashMap<>();
+        Example example = new Example(line, start, said, text -> parsed.computeIfAbsent(text, parser));
         List<Span> spans = example.spans();
         boolean holds = spans.size() <= MOST_FIELDS
                 && spans.stream().anyMatch(span -> span.field() == Field.JOB)
