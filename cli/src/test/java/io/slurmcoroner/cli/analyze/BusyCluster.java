@@ -35,7 +35,8 @@ final class BusyCluster {
         }
         blackHole(node(), time());
         blackHole(node(), time());
-        cancelledArray(time());
+        cancelledArray(time(), "");
+cancelledArray(time(), "_[0-2]");
         for (int uid = 2000; uid < 2004; uid++) {
             cancelsByScript(uid, time());
         }
@@ -166,23 +167,24 @@ final class BusyCluster {
     private void cancelsByScript(int uid, double from) {
         for (int i = 0; i < 14; i++) {
             String node = node();
-            double at = from + 300 * i;
-            boolean alike = random.nextInt(5) > 0;
-            double end = at + (alike ? 60 + random.nextDouble(2) : 200);
+            double at = from + 400 * i;
+            // Those of uid 2002 that hang would be a series, but for the clean ones between them.
+boolean alike = uid == 2002 ? i % 2 == 0 : random.nextInt(5) > 0;
+double end = at + (alike ? 60 + random.nextDouble(2) : uid == 2002 ? 340 : 200);
             int job = start(at, node, uid);
             request(end, Integer.toString(job), uid);
             killed(end, job, node, "", alike && uid % 2 == 0 ? 100 : 0.5);
         }
     }
 
-    private void cancelledArray(double at) {
+    private void cancelledArray(double at, String tasks) {
         int parent = nextJob;
-        request(at + 100, parent + (random.nextBoolean() ? "" : "_[0-2]"), uid());
+        request(at + 100, parent + tasks, 3000);
         for (int task = 0; task < 5; task++) {
             String node = node();
             int job = nextJob++;
             run(at, parent + "_" + task + "(" + job + ")", job, node, uid());
-            killed(at + 100, job, node, "", task == 2 ? -1 : 0.5);
+            killed(at + 100, job, node, "", task == 2 ? 100 : 0.5);
         }
     }
 
