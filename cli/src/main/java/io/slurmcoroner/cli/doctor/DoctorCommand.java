@@ -1,6 +1,7 @@
 package io.slurmcoroner.cli.doctor;
 
 import io.slurmcoroner.cli.options.KafkaOptions;
+import io.slurmcoroner.cli.options.ProgressBar;
 import io.slurmcoroner.cli.options.SettingsOptions;
 import io.slurmcoroner.cli.settings.Credentials;
 import io.slurmcoroner.cli.settings.InputSettings;
@@ -11,6 +12,7 @@ import io.slurmcoroner.connectors.doctor.Checkup;
 import io.slurmcoroner.connectors.doctor.Doctor;
 import io.slurmcoroner.input.Failure;
 import io.slurmcoroner.views.text.Notices;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -82,14 +84,20 @@ public final class DoctorCommand implements Callable<Integer> {
         }
         Settings settings = shared.settings();
         InputSettings.FileOptions files = InputSettings.fileOptions(settings, node, paths, Instant.now());
-        Doctor doctor = new Doctor(files.reading(), files.parsing(), RuleSettings.rules(settings));
         Checkup checkup = paths.isEmpty()
-                ? doctor.checkTopics(KafkaSettings.kafka(settings), records)
-                : doctor.checkFiles(
-                        paths,
-                        files.zone(),
-                        warning -> Notices.print(spec.commandLine().getErr(), warning));
+                ? new Doctor(files.reading(), files.parsing(), RuleSettings.rules(settings))
+                        .checkTopics(KafkaSettings.kafka(settings), records)
+                : checkFiles(files, settings);
         DoctorText.print(checkup, hosts, spec.commandLine().getOut());
         return checkup.problems() == 0 ? 0 : 1;
+    }
+
+    private Checkup checkFiles(InputSettings.FileOptions files, Settings settings) {
+        PrintWriter err = spec.commandLine().getErr();
+        try (ProgressBar progress = ProgressBar.on(err)) {
+            progress.begin("Reading", progress.bytesIn(paths));
+            return new Doctor(files.reading().withProgress(progress), files.parsing(), RuleSettings.rules(settings))
+                    .checkFiles(paths, files.zone(), warning -> progress.above(() -> Notices.print(err, warning)));
+        }
     }
 }

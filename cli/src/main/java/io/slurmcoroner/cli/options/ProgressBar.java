@@ -45,9 +45,13 @@ public final class ProgressBar implements LongConsumer, AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored") // It runs until the timer is shut down.
     private void start() {
+        try {
+            Runtime.getRuntime().addShutdownHook(onCtrlC);
+        } catch (IllegalStateException alreadyStopping) {
+            return;
+        }
         timer = Executors.newSingleThreadScheduledExecutor();
         timer.scheduleWithFixedDelay(this::draw, FIRST_MILLIS, EVERY_MILLIS, TimeUnit.MILLISECONDS);
-        Runtime.getRuntime().addShutdownHook(onCtrlC);
     }
 
     /** The size of what these paths stand for; 0 if no bar is shown, or a pipe is among them, which has none. */
@@ -71,10 +75,14 @@ public final class ProgressBar implements LongConsumer, AutoCloseable {
         done.add(bytes);
     }
 
-    /** Prints a line above the bar. */
-    public synchronized void println(String line) {
+    public void println(String line) {
+        above(() -> err.println(line));
+    }
+
+    /** Takes the bar away while something else is printed. */
+    public synchronized void above(Runnable printing) {
         show("");
-        err.println(line);
+        printing.run();
     }
 
     synchronized void draw() {

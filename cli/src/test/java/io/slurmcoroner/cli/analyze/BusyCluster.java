@@ -36,7 +36,7 @@ final class BusyCluster {
         blackHole(node(), time());
         blackHole(node(), time());
         cancelledArray(time(), "");
-cancelledArray(time(), "_[0-2]");
+        cancelledArray(time(), "_[0-2]");
         for (int uid = 2000; uid < 2004; uid++) {
             cancelsByScript(uid, time());
         }
@@ -169,8 +169,8 @@ cancelledArray(time(), "_[0-2]");
             String node = node();
             double at = from + 400 * i;
             // Those of uid 2002 that hang would be a series, but for the clean ones between them.
-boolean alike = uid == 2002 ? i % 2 == 0 : random.nextInt(5) > 0;
-double end = at + (alike ? 60 + random.nextDouble(2) : uid == 2002 ? 340 : 200);
+            boolean alike = uid == 2002 ? i % 2 == 0 : random.nextInt(5) > 0;
+            double end = at + (alike ? 60 + random.nextDouble(2) : uid == 2002 ? 340 : 200);
             int job = start(at, node, uid);
             request(end, Integer.toString(job), uid);
             killed(end, job, node, "", alike && uid % 2 == 0 ? 100 : 0.5);
