@@ -1,6 +1,6 @@
 package io.slurmcoroner.engine.publish;
 
-import io.slurmcoroner.engine.rules.diagnosis.Advice;
+import io.slurmcoroner.engine.rules.advice.Advice;
 import io.slurmcoroner.engine.rules.resume.BrokenParts;
 import io.slurmcoroner.engine.rules.resume.ResumeDecision;
 import io.slurmcoroner.engine.rules.resume.ResumeEvidence;

@@ -1,4 +1,4 @@
-package io.slurmcoroner.engine.rules.diagnosis;
+package io.slurmcoroner.engine.rules.advice;
 
 import io.slurmcoroner.engine.text.PartNames;
 import io.slurmcoroner.engine.text.Terms;
