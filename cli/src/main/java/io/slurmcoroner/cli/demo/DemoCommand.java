@@ -99,10 +99,10 @@ public final class DemoCommand implements Callable<Integer> {
             Kafka kafka = new Kafka(
                     broker.bootstrapServers(), Map.of(), new Topics(settings.get(KafkaSettings.TOPIC_PREFIX)));
             try (Service service = Service.start(kafka, settings, new SimpleMeterRegistry())) {
-                long lines = ship(kafka, samples, err);
-                err.println("Shipped " + lines + " lines of " + samples.size() + " clusters to "
+                FileShipper.Shipped shipped = ship(kafka, samples, err);
+                err.println("Shipped " + shipped.lines() + " lines of " + samples.size() + " clusters to "
                         + kafka.topics().logs() + ".");
-                awaitIdle(service, lines, stop);
+                awaitIdle(service, shipped.records(), stop);
                 TopicRecords topics = new TopicRecords(kafka, settings, Set.of(), err);
                 List<Incident> incidents = topics.incidents().current(any -> true).stream()
                         .sorted(Chronology.INCIDENTS)
@@ -157,7 +157,7 @@ public final class DemoCommand implements Callable<Integer> {
                 .toList();
     }
 
-    private static long ship(Kafka kafka, List<Path> samples, PrintWriter err) {
+    private static FileShipper.Shipped ship(Kafka kafka, List<Path> samples, PrintWriter err) {
         try (FileShipper shipper = new FileShipper(kafka, kafka.topics().logs(), err::println)) {
             for (Path sample : samples) {
                 shipper.ship(
@@ -167,9 +167,9 @@ public final class DemoCommand implements Callable<Integer> {
         }
     }
 
-    private static void awaitIdle(Service service, long lines, BooleanSupplier stop) {
+    private static void awaitIdle(Service service, long records, BooleanSupplier stop) {
         long began = System.nanoTime();
-        while (!service.isIdleAfter(lines)) {
+        while (!service.isIdleAfter(records)) {
             if (stop.getAsBoolean() || System.nanoTime() - began > PATIENCE.toNanos()) {
                 throw Failure.of("the demo was stopped before the topology had read the samples");
             }

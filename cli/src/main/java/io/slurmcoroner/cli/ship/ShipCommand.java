@@ -136,7 +136,7 @@ public final class ShipCommand implements Callable<Integer> {
                 skipped += counts.skipped(ReadCounts.Skip.USER_TEXT);
             }
             UnreadFile.firstFew(unread).forEach(this::say);
-            long lines = shipper.finish();
+            long lines = shipper.finish().lines();
             say("shipped " + Text.count(lines, "line") + " of " + Text.count(files, "file") + " to " + topic
                     + (options.backfill() ? " as backfill" : "")
                     + (skipped == 0 ? "" : "; skipped " + Text.number(skipped) + " as a user's text")

@@ -62,14 +62,17 @@ public final class FileShipper implements AutoCloseable {
         return counts;
     }
 
-    /** Waits until Kafka has every line, and returns how many there were. */
-    public long finish() {
+    /** The rows of accounting are lines, and many of them share one record. */
+    public record Shipped(long lines, long records) {}
+
+    /** Waits until Kafka has every line. */
+    public Shipped finish() {
         accounting.values().forEach(AccountingShipper::finish);
         sink.awaitAcknowledgements();
-        return sink.acknowledged()
-                + accounting.values().stream()
-                        .mapToLong(AccountingShipper::rowsBeyondRecords)
-                        .sum();
+        long sharingRows = accounting.values().stream()
+                .mapToLong(AccountingShipper::rowsBeyondRecords)
+                .sum();
+        return new Shipped(sink.acknowledged() + sharingRows, sink.acknowledged());
     }
 
     @Override
