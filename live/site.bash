@@ -43,7 +43,8 @@ start_rsyslog() {
     echo 'global(workDirectory="/var/spool/rsyslog")' >rsyslog.conf
     local login
     login=$(sed -n 's/^\(security\|sasl\).*/"&", /p' data/kcat.conf | tr -d '\n')
-    sed -e 's/kafka.example.org:9092/127.0.0.1:9092/' -e "s/confParam=\[/&$login/" \
+    # The embedded broker has no TLS, and a login of its own.
+    sed -E -e 's/kafka.example.org:9092/127.0.0.1:9092/' -e '/^ *"(security|sasl)\./d' -e "s/confParam=\[/&$login/" \
         "$home/connectors/rsyslog/slurm-coroner.conf" >>rsyslog.conf
     start rsyslog rsyslogd -n -f "$PWD/rsyslog.conf" -i "$PWD/rsyslog.pid"
 }
